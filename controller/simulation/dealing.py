@@ -188,9 +188,9 @@ class Dealing:
         room, hands = self._room, self._hands
         self._heeding.dealing = True
         seats = list(dealt)
-        slow = (
-            room.chance(self._habits.slow_deal) and len(seats) <= _MOST_SLOWLY and not self._needs_pace(dealt)
-        )
+        slow = room.chance(self._habits.slow_deal) and len(seats) <= _MOST_SLOWLY
+        if slow and self._needs_pace(dealt):
+            yield 1000  # After a hasty mixing, it would read as a peek and a draw.
         slip = room.random.randrange(1, len(seats)) if len(seats) > 1 else 0
         if misdeal == "a seat passed over":
             seats.append(seats.pop(slip - 1))

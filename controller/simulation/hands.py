@@ -158,6 +158,10 @@ class Hands:
         self._put(uid, seat)
 
     def _put(self, uid: str, seat: int) -> None:
+        there = self.on_pad(seat)
+        spares = [other for other in there if self.homes and other not in self.homes.values()]
+        if spares and len(there) > 1:
+            self.put_away(spares[0])  # There is no room for three.
         self._clock.note(f"{self._truth.name(uid)} is set on pad {seat}")
         self._top.put(uid, seat)
         self._put_at[uid] = self._clock.now

@@ -224,7 +224,7 @@ class Radio:
             lasts = self._clock.now < end and pads[source].tags == tags and not pads[seat].tags
             return tags[0] if read_at_home and lasts else None
 
-        if tags and seat not in link.forced and ghost():
+        if 0 < len(tags) <= 2 and seat not in link.forced and ghost():  # Its own pad cannot read three.
             self._clock.note(f"noise: pad {seat} reads the tag on pad {source} for up to {length} ms")
             link.forced[seat] = ghost
         yield length

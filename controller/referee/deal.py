@@ -67,7 +67,10 @@ def _beginning(stays: Sequence[Stay], first_new: int, old: Collection[Pair]) -> 
     for index in range(first_new, 0, -1):
         before = stays[index - 1]
         pace = min((gap for other, gap in gaps.items() if other != index), default=0)
-        put_home = pair(before) in old and before.first.empty_ms < SLOW_MS
+        unmixed = all(
+            stay.first.empty_ms < SLOW_MS for stay in stays[:index] if stay is before or not stay.gone
+        )
+        put_home = pair(before) in old and unmixed
         if gaps.get(index, 0) > max(LEFT_STANDING_MS if put_home else SLOW_MS, 2 * pace):
             return index
         put_back = [stay for stay in stays[:index] if pair(stay) in old]

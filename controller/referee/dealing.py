@@ -158,6 +158,10 @@ class Dealing:
         self._vouched = yes
         if yes:
             dealt = dict(same_pieces) if deal is None else deal.tags | deal.left_standing
+            # A reader may have come back since the question was put.
+            for stay in self._pads.standing(set(self._minutes.match.next_seats) - dealt.keys()):
+                if stay.tag not in dealt.values():
+                    dealt[stay.seat] = stay.tag
             gathering.trust({seat: dealt[seat] for seat in self._pads.working(dealt)})
             self._deal = None
         else:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from itertools import pairwise
 
+from controller.referee.deal import SLOW_MS
 from controller.referee.evidence import NEVER, Claim, Evidence
 from controller.referee.pads import BLINK_MS, LEAVE_MS, LULL_MS, Pads, Pair, Stay, pair
 from controller.referee.prompts import PATIENCE_MS
@@ -17,6 +18,8 @@ MIXING_MS = 2500
 DEALING_MS = 1200
 # A deal to a few is most easily taken for a draw, and their bag is mixed a little sooner.
 BRISK_MS = 2200
+# After a press, making the move and showing the pieces take this long, before anybody can mix the bag.
+ENDING_MS = 1000
 # Where a doubt costs a question only seldom, the table allows for quicker hands.
 HASTY_MS = 1500
 # A lone piece that stands for longer than a slow dealer pauses may have been left from the last round.
@@ -40,7 +43,7 @@ class Doubt:
     def __init__(self, evidence: Evidence, pads: Pads, pack: Mapping[str, str], began: int) -> None:
         self._evidence, self._pads, self._pack = evidence, pads, pack
         self.began = began
-        self.stirred = -NEVER  # when a button was pressed on the empty table: nobody was mixing the bag then
+        self.stirred = -NEVER  # a press on the empty table shows that nobody was mixing the bag before then
         self.asked: Stay | None = None  # where the deal would begin, once only the players can say
         self._wary = False
 
@@ -89,8 +92,8 @@ class Doubt:
         empty = self._pads.unfilled(self._evidence.position.place)
         filled = bool(recent and self._working()) and (not empty or self._rest_may_be_out(recent, wrong, now))
         plays = self._is_play(recent, wrong, now) or self._is_the_draw(now)
-        if filled and self._dealt_like_a_draw():
-            self.asked = self._since(BRISK_MS)[0]
+        if filled and (run := self._dealt_like_a_draw()):
+            self.asked = run[0]
         elif filled and not plays and self._too_wrong(recent, wrong):
             self.asked = self._first_dealt()
         if self.asked is not None:
@@ -198,7 +201,9 @@ class Doubt:
         return [
             stay
             for stay in self.held()
-            if evidence.from_bag(stay) and evidence.mover(stay) is not None and not evidence.stand_ins(stay)
+            if evidence.from_bag(stay)
+            and evidence.mover(stay) is not None
+            and evidence.named_place(stay) is None
         ]
 
     def _is_stray(self, stay: Stay) -> bool:
@@ -266,7 +271,10 @@ class Doubt:
         """Whether the seats with empty pads could have lost their last tokens, and so be dealt nothing."""
         game = self._evidence.position.match.game
         most = max(piece.loss for piece in game.rules.pieces.values())
-        dealt = len(recent) + len(self._evidence.position.place) - len(self._working()) >= 2
+        dealt = (
+            len({stay.seat for stay in recent}) + len(self._evidence.position.place) - len(self._working())
+            >= 2
+        )
         done = dealt and not wrong and self._quiet(recent, now) >= DEALING_MS
         return done and all(game.tokens[seat] <= most for seat in self._pads.unfilled(game.live))
 
@@ -295,31 +303,53 @@ class Doubt:
         alone = len(self._pads.on(stay.seat)) == 1
         return alone and (self._evidence.mover(stay) is None or len(self._working()) == 1)
 
-    def _dealt_like_a_draw(self) -> bool:
-        """A draw and the old pieces came as a dealer lays them. Only a deal to a few does so by chance."""
-        if not self._cleared and not self._came_to_none_home(self.held()):
-            return False
-        run = self._since(BRISK_MS)
+    def _dealt_like_a_draw(self) -> list[Stay]:
+        """A draw and old pieces that came as a dealer lays them. Only a deal to a few does so by chance."""
+        if self._cleared or self._came_to_none_home(self.held()):
+            for mixing_ms, pace_ms in ((BRISK_MS, DEALING_MS), (SLOW_MS, SLOW_MS)):
+                run = self._since(mixing_ms)
+                if self._is_laid_out(run, pace_ms) and self._could_be_dealt(run):
+                    return run
+        return []
+
+    def _is_laid_out(self, run: list[Stay], pace_ms: int) -> bool:
+        """Whether a draw that was not seen before is among a few pieces that came at this pace."""
         firsts = sorted({stay.tag: stay for stay in reversed(run)}.values(), key=lambda stay: stay.since)
         seen_before = {s.tag for s in self.held() if s not in run and self._empty_before(s) < MIXING_MS}
         drawn = any(stay in firsts and stay.tag not in seen_before for stay in self._draws())
         return (
             drawn
             and len(firsts) <= 3
-            and all(min(b.since - a.since, b.watched) <= DEALING_MS for a, b in pairwise(firsts))
+            and all(min(b.since - a.since, b.watched) <= pace_ms for a, b in pairwise(firsts))
         )
+
+    def _could_be_dealt(self, run: list[Stay]) -> bool:
+        """Whether these arrivals' seats would be dealt to, if the round had ended before them.
+
+        That depends on hidden pieces. So they are looked at only when the round is over either way.
+        """
+        evidence = self._evidence
+        position = evidence.position
+        game, last = position.match.game, len(position.place) - 1
+        ends = game.rules.dealer_draws == 1 and any(
+            evidence.mover(stay) == last and not self._passes(stay) for stay in self._draws()
+        )
+        if not ends or not self._cleared or evidence.unsure or len(self._working()) <= last:
+            return True
+        scored = evidence.forecast(run[0].since, everyone_stands=True).game
+        return scored.open or (not scored.winners and {stay.seat for stay in run} <= set(scored.live))
+
+    def _passes(self, stay: Stay) -> bool:
+        return self._evidence.position.match.game.rules.pieces[self._pack[stay.tag]].answer == "pass"
 
     def _new_pieces(self, stays: list[Stay]) -> int:
         """On how many pads a piece from the bag has come. Pass pieces are laid aside in play too."""
         evidence = self._evidence
         tie = evidence.position.play.stage is Stage.TIE
-        kinds = evidence.position.match.game.rules.pieces
         new = [
             stay
             for stay in stays
-            if evidence.from_bag(stay)
-            and (tie or kinds[self._pack[stay.tag]].answer != "pass")
-            and not evidence.stand_ins(stay)
+            if evidence.from_bag(stay) and (tie or not self._passes(stay)) and not evidence.stand_ins(stay)
         ]
         return min(len({stay.seat for stay in new}), len({stay.tag for stay in new}))
 

@@ -172,13 +172,18 @@ class Evidence:
         for stay in self.stays:
             if stay.spent or not self.from_bag(stay) or (before is not None and stay.since >= before):
                 continue
-            at, places = self.position.place[stay.seat], self.stand_ins(stay)
-            likely = [place for place in places if self._may_come_from(stay, place)]
-            if likely or (places and not self._is_draw_pad(stay)):
-                place = min(likely or places, key=lambda place: abs(place - at))
+            if (place := self.named_place(stay)) is not None:
                 self._minutes.record(facts.Recognised(self.position.tags[place], stay.tag))
-            elif not places and (aside := self._named_and_laid_aside(stay)) is not None:
+            elif not self.stand_ins(stay) and (aside := self._named_and_laid_aside(stay)) is not None:
                 self._minutes.record(facts.Recognised(aside, stay.tag))
+
+    def named_place(self, stay: Stay) -> int | None:
+        """The place whose named piece this one is taken for. Where a draw is expected, it may be the twin."""
+        at, places = self.position.place[stay.seat], self.stand_ins(stay)
+        likely = [place for place in places if self._may_come_from(stay, place)]
+        if likely or (places and not self._is_draw_pad(stay)):
+            return min(likely or places, key=lambda place: abs(place - at))
+        return None
 
     def stand_ins(self, stay: Stay) -> list[int]:
         """The places that hold a named piece which this one might be."""

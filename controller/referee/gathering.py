@@ -65,9 +65,7 @@ class Gathering:
             cleared = [stay for stay in self.stays if stay.seat in seats]
             if cleared:
                 dealt = not self.is_old(cleared[0]) or cleared[0].empty_ms >= MIXING_MS
-                one_by_one = all(
-                    stay.empty_ms >= LEAVE_MS and stay.seen - stay.since < BLINK_MS for stay in cleared
-                )
+                one_by_one = all(stay.empty_ms >= LEAVE_MS and stay.snatched for stay in cleared)
                 self._snatched = cleared if dealt and one_by_one else []
             self._before_clearing += cleared
             self.stays, self.stale, self.doubted = [], set(), set()
@@ -90,10 +88,7 @@ class Gathering:
         """Whether pieces have come after a lull: not all to their homes, or with some pad `hidden`."""
         new = [stay.first for stay in standing if stay.first not in self._shown]
         astray = any(pair(stay) not in self._homes for stay in new)
-        return any(
-            (astray and s.bare_ms >= LULL_MS) or (hidden and s.bare_ms >= LULL_MS and s.away_ms >= LULL_MS)
-            for s in new
-        )
+        return any(s.bare_ms >= LULL_MS and (astray or (hidden and s.away_ms >= LULL_MS)) for s in new)
 
     def may_be_dealt(self, standing: list[Stay]) -> bool:
         """Whether the last round's pieces stand in a new order, after a clearing or time to mix them."""
@@ -135,8 +130,7 @@ class Gathering:
         if lone.watched < BLINK_MS and stay.watched >= SETTLING_MS // 2:  # Its reader came to life under it.
             known_clear = self._emptied and stay.bare_ms >= AGES_MS
             return not known_clear or alone_ms >= LULL_MS
-        snatched = lone.empty_ms >= MIXING_MS and lone.seen - lone.since < BLINK_MS
-        if lone.gone and alone_ms > LEFT_STANDING_MS and not snatched:
+        if lone.gone and alone_ms > LEFT_STANDING_MS and not (lone.snatched and lone.empty_ms >= MIXING_MS):
             return True
         # A slow dealer's first piece stands alone too, while the second is being looked at.
         if lone.empty_ms >= MIXING_MS and pair(lone) not in self.old and len(earlier) <= 2:

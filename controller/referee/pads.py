@@ -49,6 +49,11 @@ class Stay:
         """The arrival that brought the piece here, blinks aside."""
         return self.again or self
 
+    @property
+    def snatched(self) -> bool:
+        """Whether it was seen to come, and has stood for no longer than a piece that is taken up at once."""
+        return self.watched >= LEAVE_MS and self.seen - self.since < BLINK_MS
+
 
 def pair(stay: Stay) -> Pair:
     """Which piece stood where."""
@@ -82,6 +87,7 @@ class Pads:
     def __init__(self, seats: int, known: Collection[str]) -> None:
         self._pads = {seat: Pad(seat) for seat in range(1, seats + 1)}
         self._known = known
+        self._cold = set(self._pads)  # the seats whose pads have yet to tell what stands on them
         self._where: dict[str, Stay] = {}
         self._last: dict[str, Stay] = {}
         self._visits: dict[str, Stay] = {}
@@ -101,7 +107,7 @@ class Pads:
     def hear(self, sweep: Sweep, now: int) -> None:
         """One sweep of one hub."""
         pads = self._pads
-        if any(pads[seat].heard < WARM_READINGS for seat in sweep.seats[:2]):  # One may have failed.
+        if not self._cold.isdisjoint(sweep.seats):
             self._glimpse(sweep, now)
         for seat, reading in zip(sweep.seats, sweep.readings, strict=True):
             pad = pads[seat]
@@ -122,6 +128,7 @@ class Pads:
                     stay.lost = True
                     self._leave(pad, stay)
                 pad.failed_since = now
+                self._cold.add(seat)
                 pad.failed, pad.heard, pad.steady, pad.rising = True, 0, None, {}
                 self.changes += 1
 
@@ -179,9 +186,10 @@ class Pads:
     def _glimpse(self, sweep: Sweep, now: int) -> None:
         """Pads that come to life have no past to tell a neighbour's tag by, so every reading is a rival."""
         for seat, reading in zip(sweep.seats, sweep.readings, strict=True):
-            pad = self._pads[seat]
-            if pad.heard < WARM_READINGS:
-                pad.glimpsed |= {tag: now + LEAVE_MS for tag in reading.uids if tag in self._known}
+            if reading.uids and seat in self._cold:
+                self._pads[seat].glimpsed |= {
+                    tag: now + LEAVE_MS for tag in reading.uids if tag in self._known
+                }
 
     def _read(self, pad: Pad, reading: Reading, now: int) -> None:
         if not pad.heard:
@@ -192,6 +200,8 @@ class Pads:
             self.changes += 1
         pad.troubled = None
         settled = pad.heard >= WARM_READINGS
+        if settled:
+            self._cold.discard(pad.seat)
         for stay in tuple(pad.stays):
             if stay.tag in reading.uids:
                 self.shaky = self.shaky or stay.misses > 0

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from controller.referee import facts, noting
-from controller.referee.doubt import HASTY_MS, MIXING_MS, PAUSE_MS, QUIET_MS, Doubt, Outcome
+from controller.referee.doubt import ENDING_MS, HASTY_MS, MIXING_MS, PAUSE_MS, QUIET_MS, Doubt, Outcome
 from controller.referee.evidence import Claim, Evidence
 from controller.referee.match import Minutes
 from controller.referee.pads import LEAVE_MS, LULL_MS, Pads, Stay, pair
@@ -89,13 +89,16 @@ class Playing:
 
     def press(self, seat: int, button: Button, at: int, now: int) -> None:
         """A button was pressed, at `at`."""
+        if self.next_deal == [] and self._is_asked(seat):  # With nothing dealt, it is for no other round.
+            self.decree(facts.Stood(seat) if button is Button.STAND else facts.Swapped(seat), now)
+            return
         if self.next_deal is not None and button is Button.SWAP and not self._is_asked(seat):
             self.next_swaps.add(seat)
         if self.next_deal is not None or not self.may_move(seat):
             return
         doubt = self._holding
         if doubt is not None and not doubt.held():
-            doubt.stirred = now
+            doubt.stirred = now + ENDING_MS
         elif doubt is not None and doubt.weigh_press(button is Button.STAND, seat):
             self._release()
             self.look(now)
@@ -228,6 +231,8 @@ class Playing:
             place = evidence.position.play.place
             seen = blindly or not all(map(self._pads.failed, self._seats[place : place + 2]))
             if evidence.rule(evidence.claims(), everyone_stands=seen) is None:
+                if not seen and evidence.position.play.stage is Stage.TURN:
+                    self.mishear(self._seats[place], now)  # It stays unseen, though the reader come back.
                 return
             self._ruled = now
 

@@ -48,8 +48,9 @@ class Repair:
             stay for stay in self._evidence.stays if not stay.gone and self._evidence.misplaced(stay)
         )
         self.wrong = {stay: self.wrong.get(stay, now) for stay in misplaced}
+        # A pad that garbles keeps a piece that has left it, so only the time for which it is read counts.
         self._showing = any(
-            self._showing or now - self._idle_since(stay) >= PATIENCE_MS for stay in self.wrong
+            self._showing or stay.seen - self._idle_since(stay) >= PATIENCE_MS for stay in self.wrong
         )
 
     def horizon(self, last_ruling: int) -> int:

@@ -222,3 +222,13 @@ def test_a_deal_that_begins_with_two_pieces_at_home_is_still_a_deal():
     for seat, piece in [(1, "4"), (2, "5"), (5, "12"), (3, "9"), (4, "10")]:
         game.put(piece, seat)
     assert (game.tokens, hands(game)) == ([3, 3, 3, 2, 3], ["4", "5", "9", "10", "12"])
+
+
+def test_a_pad_that_garbles_in_an_exchange_is_not_asked_for_a_piece_that_may_have_left_it():
+    game = dealt("4", "5", "6")
+    game.press(1, "swap")
+    game.top.misread[2] = "?"
+    game.lift(1, 2)
+    game.put("4", 2)
+    game.wait(4)
+    assert game.prompt is None

@@ -235,3 +235,42 @@ def test_an_old_piece_that_is_dealt_first_and_looked_at_is_not_left_standing(fir
         game.wait(1.5)
         game.put(piece, seat)
     assert hands(game) == [first, "9", "10", "11"]
+
+
+def test_a_piece_that_is_gathered_just_after_a_restart_was_not_dealt():
+    game = dealt("4", "5")
+    game.do("showdown")
+    game.restart()
+    game.top.pads[2].clear()
+    game.wait(0.3)
+    game.lift(1)
+    game.wait(2)
+    game.put("12", 2)
+    assert game.view["round"] == 1
+    game.put("9", 1)
+    assert hands(game) == ["9", "12"]
+
+
+def test_a_slow_dealer_may_give_the_second_seat_its_old_piece():
+    game = after_a_round()
+    game.clear()
+    game.wait(4)
+    for piece, seat, pause in (("7", 1, 0.6), ("5", 2, 2.5), ("9", 3, 2), ("10", 4, 2)):
+        game.put(piece, seat)
+        game.wait(pause)
+    assert (game.view["round"], game.prompt) == (2, None)
+
+
+def test_a_yes_takes_in_the_piece_on_a_reader_that_has_come_back_since_the_question():
+    game = dealt("4", "5")
+    game.fail(2)
+    game.do("showdown")
+    game.clear()
+    game.wait(3)
+    game.lay("4", "5")
+    game.wait(8)
+    assert game.prompt == ("is-deal",)
+    game.top.misread.clear()
+    game.wait(2)
+    game.do("answer", yes=True)
+    assert (game.view["round"], hands(game)) == (2, ["4", "5"])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.games import Game
 from tests.referee.moments import UPSETS, blink, dealt, hands, outage
 
 PICHLER = "vogelspiel-pichler"
@@ -300,3 +301,98 @@ def test_a_deal_to_two_that_an_outage_cuts_in_half_is_asked_about():
     game.put("12", 2)
     outage(game, 1)
     assert (game.phase, game.prompt) == ("playing", ("new-deal",))
+
+
+@pytest.mark.parametrize("pace", [1.5, 3])
+@pytest.mark.parametrize("deal", [(("12", 2), ("4", 1)), (("4", 1), ("12", 2))])
+def test_a_slow_deal_that_gives_one_of_two_seats_its_old_piece_is_asked_about(deal, pace):
+    game = dealt("4", "5")
+    game.clear()
+    game.wait(4)
+    for piece, seat in deal:
+        game.put(piece, seat)
+        game.wait(pace - 0.5)
+    assert (game.tokens, game.prompt) == ([3, 3], ("new-deal",))
+    answer(game, True)
+    assert (game.view["round"], game.tokens) == (2, [2, 3])
+
+
+def test_a_slow_deal_beside_a_failed_reader_is_no_draw():
+    game = dealt("cuckoo", "9", "12")
+    game.fail(2)
+    game.clear()
+    game.wait(6)
+    game.put("owl", 3)
+    game.wait(1.5)
+    game.put("cuckoo", 1)
+    assert (game.tokens, game.prompt) == ([3, 3, 3], ("new-deal",))
+
+
+@pytest.mark.parametrize(
+    ("tokens", "prompt", "pieces"), [([1, 3], None, ["4", "2"]), ([3, 1], ("new-deal",), [None, None])]
+)
+def test_a_draw_is_not_doubted_if_no_deal_could_have_followed(tokens, prompt, pieces):
+    game = dealt("4", "5", tokens=tokens)
+    game.clear()
+    game.wait(3)
+    game.lay("4", "2")
+    assert (game.prompt, game.pieces) == (prompt, pieces)
+
+
+@pytest.mark.parametrize("hidden", [("4", "5"), ("5", "4")])
+def test_hidden_pieces_do_not_settle_a_doubt_while_the_dealer_has_a_move_left(hidden):
+    game = dealt(*hidden, rules=PICHLER, tokens=[1, 3])
+    game.clear()
+    game.wait(3)
+    game.lay(hidden[0], "2")
+    assert game.prompt == ("new-deal",)
+
+
+def test_nobody_has_mixed_the_bag_in_the_moment_after_the_dealer_pressed_swap():
+    game = dealt("4", "5")
+    game.press(1, "stand")
+    game.clear()
+    game.press(2, "swap")
+    game.wait(2)
+    game.lay("4", "12")
+    assert (game.prompt, game.pieces) == (None, ["4", "12"])
+
+
+@pytest.mark.parametrize(("button", "prompt"), [("stand", ("reader", 2)), ("swap", ("lost-draw", 2))])
+def test_a_dealer_with_a_failed_reader_says_by_button_how_the_round_ended(button, prompt):
+    game = round_over_unseen()
+    game.press(2, button)
+    assert game.prompt == prompt
+    assert game.tokens == ([2, 3] if button == "stand" else [3, 3])
+
+
+def test_a_reader_that_comes_back_cannot_tell_what_its_seat_did_meanwhile():
+    game = round_over_unseen()
+    game.top.misread.clear()
+    game.wait(2)
+    assert (game.tokens, game.prompt) == ([3, 3], ("blind-turn", 2))
+
+
+def round_over_unseen():
+    game = dealt("4", "5")
+    game.press(1, "stand")
+    game.fail(2)
+    game.clear()
+    game.wait(10)
+    answer(game, True)
+    assert game.prompt == ("blind-turn", 2)
+    return game
+
+
+def test_a_named_piece_that_is_dealt_to_the_dealers_pad_is_not_read_as_a_draw():
+    game = Game(3)
+    game.fail(1)
+    game.lay("5", "4", "7")
+    game.do("place", seat=1, piece="5")
+    game.press(1, "stand")
+    game.press(2, "stand")
+    game.clear()
+    game.wait(4)
+    game.put("5", 3)
+    game.press(3, "stand")
+    assert (game.tokens, game.prompt) == ([3, 3, 3], ("new-deal",))

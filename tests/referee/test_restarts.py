@@ -77,7 +77,7 @@ def test_a_first_draw_that_is_held_is_not_lost_in_a_restart():
     game.lift(2)
     game.restart()
     game.put("12", 2)
-    game.wait(2)
+    game.wait(4)
     game.put("4", 1)
     game.wait(2)
     assert game.pieces == ["4", "12"]

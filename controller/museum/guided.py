@@ -7,8 +7,8 @@ from controller.museum.acts import ROUNDS, WARNING_MS, House, Scene, countdown
 from controller.museum.remedies import Remedy
 from controller.museum.signs import Signs
 from controller.museum.watched import MINUTE_MS, Limits, Watched
-from controller.referee.doubt import MIXING_MS
 from controller.referee.prompts import Topic
+from controller.referee.tempo import MIXING_MS
 from web_display.contract.museum import Mode
 from web_display.contract.view import View
 from web_display.contract.words import Message, say

@@ -5,11 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from controller.referee.pads import LEAVE_MS, Pair, Stay, pair
+from controller.referee.tempo import SLOW_MS
 
 # A piece that stood this long before the others came was put back, not dealt.
 LEFT_STANDING_MS = 2500
-# The longest that a slow dealer takes over a piece.
-SLOW_MS = 3500
 # The quickest hands take this long to gather what was put back, and to begin a deal.
 GATHERING_MS = 700
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from controller.referee import facts
 from controller.referee.deal import Deal
-from controller.referee.doubt import MIXING_MS
 from controller.referee.evidence import MOST_STAYS
 from controller.referee.gathering import Gathering
 from controller.referee.match import Minutes
 from controller.referee.pads import Pads, Stay, pair
 from controller.referee.prompts import PATIENCE_MS, READING_MS, Prompt, Topic, touch_pad
+from controller.referee.tempo import MIXING_MS
 from controller.rules import IllegalError
 from firmware_bridge.readings import Press
 

@@ -1,29 +1,15 @@
-"""After a lull in an open round: is what arrives more play, or the next deal?
+"""After a lull in an open round: is what arrives more play, or the next deal?"""
 
-In a lull the pieces could have been gathered: the pads were all empty, all but one, or could not be read.
-"""
-
-from collections.abc import Mapping
 from enum import Enum, auto
 from itertools import pairwise
 
-from controller.referee.deal import SLOW_MS
-from controller.referee.evidence import NEVER, Claim, Evidence
-from controller.referee.pads import BLINK_MS, LEAVE_MS, LULL_MS, Pads, Pair, Stay, pair
+from controller.referee.evidence import Claim
+from controller.referee.lull import Lull
+from controller.referee.pads import BLINK_MS, Pair, Stay, pair
 from controller.referee.prompts import PATIENCE_MS
+from controller.referee.tempo import BRISK_MS, DEALING_MS, HASTY_MS, MIXING_MS, SLOW_MS
 from controller.rules import Stage
 
-# Mixing the bag takes MIXING_MS or more, and a dealer sets down a piece every DEALING_MS.
-MIXING_MS = 2500
-DEALING_MS = 1200
-# A deal to a few is most easily taken for a draw, and their bag is mixed a little sooner.
-BRISK_MS = 2200
-# After a press, making the move and showing the pieces take this long, before anybody can mix the bag.
-ENDING_MS = 1000
-# Where a doubt costs a question only seldom, the table allows for quicker hands.
-HASTY_MS = 1500
-# A lone piece that stands for longer than a slow dealer pauses may have been left from the last round.
-PAUSE_MS = 4500
 # When nothing has happened for this long, the table asks.
 QUIET_MS = 10_000
 
@@ -38,59 +24,50 @@ class Outcome(Enum):
 
 
 class Doubt:
-    """The arrivals since a lull. On a cleared table all are held; else, once one of them looks dealt."""
+    """Weighs a lull's arrivals. On a cleared table all are held; else, once one of them looks dealt."""
 
-    def __init__(self, evidence: Evidence, pads: Pads, pack: Mapping[str, str], began: int) -> None:
-        self._evidence, self._pads, self._pack = evidence, pads, pack
-        self.began = began
-        self.stirred = -NEVER  # a press on the empty table shows that nobody was mixing the bag before then
+    def __init__(self, lull: Lull) -> None:
+        self.lull = lull
+        self._evidence, self._pads = lull.evidence, lull.pads
         self.asked: Stay | None = None  # where the deal would begin, once only the players can say
         self._wary = False
 
     @property
     def holds(self) -> bool:
         """Whether the arrivals must wait for the outcome."""
-        return self._cleared or self._wary or self.asked is not None
+        return self.lull.cleared or self._wary or self.asked is not None
 
     @property
     def spares_the_dealer(self) -> bool:
         """Whether the dealer would have a move left, if the arrivals are play."""
-        drawn = any(map(self._evidence.from_bag, self.held()))
+        drawn = any(map(self._evidence.from_bag, self.lull.held()))
         return not drawn or self._evidence.position.match.game.rules.dealer_draws > 1
-
-    def held(self) -> list[Stay]:
-        """The arrivals since the lull."""
-        return [stay for stay in self._evidence.stays if stay.since >= self.began and not stay.spent]
-
-    def recent(self) -> list[Stay]:
-        """Those since the pads were last all empty."""
-        if self._pads.all_empty(self._evidence.position.place):
-            return []
-        return self._since(LEAVE_MS) or self.held()
 
     def thin(self, stay: Stay) -> None:
         """Of a piece that keeps coming back, the first arrival and the last few say all."""
-        same = [other for other in self.held() if pair(other) == pair(stay) and other is not self.asked]
+        same = [other for other in self.lull.held() if pair(other) == pair(stay) and other is not self.asked]
         for other in same[1:-2]:
             other.spent = True
 
     def weigh(self, now: int) -> Outcome:
         """Decide what can be said so far, and whether to hold the arrivals meanwhile."""
-        held, recent = self.held(), self.recent()
-        wrong = self.strays(recent)
+        held, recent = self.lull.held(), self.lull.recent()
+        wrong = self.lull.strays(recent)
         self._wary = self._is_wary(held, now)
-        if self._evidence.position.play.stage is Stage.TIE and not wrong and self._new_pieces(held):
-            plays = self._tie_is_drawn(now) or self._homes(recent) >= 2 or self._is_the_draw(now)
+        if self._evidence.position.play.stage is Stage.TIE and not wrong and self.lull.new_pieces(held):
+            plays = self._tie_is_drawn(now) or self.lull.homes(recent) >= 2 or self._is_the_draw(now)
             return Outcome.PLAY if plays else Outcome.UNKNOWN
-        if self._new_pieces(recent) >= 2 or self._new_pieces(held[: len(held) - len(recent)]) >= 2:
+        if self.lull.new_pieces(recent) >= 2 or self.lull.new_pieces(held[: len(held) - len(recent)]) >= 2:
             # If the clearing went unseen, so may the last moves.
-            if self._cleared and not self._tie_may_be_drawn():
+            if self.lull.cleared and not self._tie_may_be_drawn():
                 return Outcome.DEAL
             self.asked = self.asked or self._first_dealt()
         if self.asked is not None:
             return Outcome.EITHER
         empty = self._pads.unfilled(self._evidence.position.place)
-        filled = bool(recent and self._working()) and (not empty or self._rest_may_be_out(recent, wrong, now))
+        filled = bool(recent and self.lull.working()) and (
+            not empty or self._rest_may_be_out(recent, wrong, now)
+        )
         plays = self._is_play(recent, wrong, now) or self._is_the_draw(now)
         if filled and (run := self._dealt_like_a_draw()):
             self.asked = run[0]
@@ -102,20 +79,20 @@ class Doubt:
             return Outcome.PLAY
         if self.holds:
             return Outcome.EITHER if self._has_come_to_rest(recent, now) else Outcome.UNKNOWN
-        return Outcome.PLAY if self._quiet(held, now) >= DEALING_MS else Outcome.UNKNOWN
+        return Outcome.PLAY if self.lull.quiet(held, now) >= DEALING_MS else Outcome.UNKNOWN
 
     def weigh_press(self, stands: bool, seat: int) -> bool:
         """Whether a press shows that play goes on. After a draw a stand shows that the draw may be none."""
         game = self._evidence.position.match.game
         draws_again = seat == game.dealer and game.rules.dealer_draws > 1
-        for stay in self._draws() if stands else ():
-            if self._empty_before(stay) >= MIXING_MS or (stay.bare_ms >= MIXING_MS and not draws_again):
+        for stay in self.lull.draws() if stands else ():
+            if self.lull.empty_before(stay) >= MIXING_MS or (stay.bare_ms >= MIXING_MS and not draws_again):
                 self.asked = self.asked or stay
-        return self.asked is None and not self.strays(self.recent())
+        return self.asked is None and not self.lull.strays(self.lull.recent())
 
     def split(self) -> tuple[list[Stay], list[Claim]]:
         """Now that there is a deal: its arrivals, and those before it that may be moves or a false start."""
-        first, bursts = self._first_dealt(), self._bursts()
+        first, bursts = self._first_dealt(), self.lull.bursts()
         start = next((index for index, burst in enumerate(bursts) if first in burst), len(bursts))
         dealt = [stay for burst in bursts[start:] for stay in burst]
         back = {pair(stay) for stay in dealt if stay.watched < BLINK_MS or stay.away_ms < MIXING_MS}
@@ -129,10 +106,10 @@ class Doubt:
         evidence = self._evidence
         lone: dict[Pair, Claim] = {}
         sure: set[Pair] = set()
-        for burst in self._bursts() if bursts is None else bursts:
-            empty = self._empty_before(burst[0])
+        for burst in self.lull.bursts() if bursts is None else bursts:
+            empty = self.lull.empty_before(burst[0])
             like_a_deal = len(set(map(pair, burst))) == 1 or any(map(evidence.from_bag, burst))
-            away = like_a_deal and not any(map(self._is_home, burst))
+            away = like_a_deal and not any(map(self.lull.is_home, burst))
             odd = self.asked in burst or (empty >= MIXING_MS and away)
             time_to_mix = empty >= HASTY_MS or burst[0].bare_ms >= MIXING_MS
             for stay in burst:
@@ -144,170 +121,80 @@ class Doubt:
                     sure.add(pair(stay))
         return [claim for key, claim in lone.items() if key not in sure]
 
-    def strays(self, stays: list[Stay]) -> int:
-        """How many pieces no play explains."""
-        return len({pair(stay) for stay in stays if self._is_stray(stay)})
-
-    @property
-    def _cleared(self) -> bool:
-        return self._evidence.position.match.cleared
-
-    def _empty_before(self, stay: Stay) -> int:
-        return 0 if stay.again and stay.empty_ms < BLINK_MS else min(stay.empty_ms, stay.since - self.stirred)
-
-    def _since(self, empty_ms: int) -> list[Stay]:
-        """The arrivals since the pads were last empty for this long, if they have been."""
-        held = self.held()
-        starts = [index for index, stay in enumerate(held) if self._empty_before(stay) >= empty_ms]
-        return held[starts[-1] :] if starts else []
-
-    def _quiet(self, stays: list[Stay], now: int) -> int:
-        return now - max((stay.since for stay in stays if not stay.again), default=self.began)
-
-    def _bursts(self) -> list[list[Stay]]:
-        """The arrivals, cut wherever the pieces could have been gathered."""
-        bursts: list[list[Stay]] = []
-        for stay in self.held():
-            if not bursts or (
-                not stay.again and (stay.empty_ms >= LEAVE_MS or self._parts(bursts[-1], stay))
-            ):
-                bursts.append([])
-            bursts[-1].append(stay)
-        return bursts
-
-    def _parts(self, burst: list[Stay], stay: Stay) -> bool:
-        """Whether all but one piece may have been gathered between some arrivals and the next."""
-        pause = self._quiet(burst, stay.since)
-        if stay.bare_ms < LULL_MS or pause < LULL_MS:
-            return False
-        played = len({other.tag for other in burst}) > 1
-        return not self._cleared or (pause > PAUSE_MS and (played or burst[0] in self._draws()))
-
     def _first_dealt(self) -> Stay | None:
         """The first arrival that must be of the deal, if there is a deal."""
-        bursts = self._bursts()
-        mixed = [burst for burst in bursts if self._empty_before(burst[0]) >= MIXING_MS]
-        plain = any(self._new_pieces(burst) >= 2 for burst in mixed)
+        bursts = self.lull.bursts()
+        mixed = [burst for burst in bursts if self.lull.empty_before(burst[0]) >= MIXING_MS]
+        plain = any(self.lull.new_pieces(burst) >= 2 for burst in mixed)
         for burst in bursts:
-            strays = [stay for stay in burst if self._is_stray(stay)]
-            if (self.asked in burst and not plain) or self._new_pieces(burst) >= 2:
+            strays = [stay for stay in burst if self.lull.is_stray(stay)]
+            if (self.asked in burst and not plain) or self.lull.new_pieces(burst) >= 2:
                 return burst[0]
             if any(burst in mixed or self._evidence.from_bag(stay) for stay in strays):
                 return burst[0]
         return bursts[-1][0] if bursts else None
 
-    def _draws(self) -> list[Stay]:
-        evidence = self._evidence
-        return [
-            stay
-            for stay in self.held()
-            if evidence.from_bag(stay)
-            and evidence.mover(stay) is not None
-            and evidence.named_place(stay) is None
-        ]
-
-    def _is_stray(self, stay: Stay) -> bool:
-        evidence = self._evidence
-        odd = self._given_away(stay) or (evidence.misplaced(stay) and not evidence.is_late(stay))
-        return (odd or self._is_odd_draw(stay)) and not evidence.stand_ins(stay)
-
-    def _is_odd_draw(self, stay: Stay) -> bool:
-        """Whether a second seat seems to draw, or a touch for a failed reader comes where a deal would."""
-        evidence = self._evidence
-        position, place = evidence.position, evidence.mover(stay)
-        if place is None or not evidence.from_bag(stay):
-            return False
-        if position.play.stage is Stage.TURN:
-            drawers = (
-                claim.place for claim in evidence.claims() if claim.stay and evidence.from_bag(claim.stay)
-            )
-            return place != next(drawers)
-        touch = position.play.stage is Stage.DRAW and place != position.place[stay.seat]
-        return touch and not self._cleared and not any(map(self._is_home, self._pads.on(stay.seat)))
-
-    def _given_away(self, stay: Stay) -> bool:
-        """Whether a piece that would have refused stands on its challenger's pad."""
-        position = self._evidence.position
-        refuses = position.match.game.rules.pieces[self._pack[stay.tag]].answer == "refuse"
-        holder = position.holder.get(stay.tag, -1)
-        return refuses and holder > max(position.place[stay.seat], position.play.place)
-
-    def _is_home(self, stay: Stay) -> bool:
-        position = self._evidence.position
-        return position.at_home(stay) or position.place[stay.seat] in self._evidence.stand_ins(stay)
-
     def _is_wary(self, held: list[Stay], now: int) -> bool:
         """Whether a deal may have begun beside a piece that was left, or while the table was blind."""
         evidence, pads = self._evidence, self._pads
-        if any(self._is_stray(s) and (evidence.from_bag(s) or pads.lingers(s, now)) for s in held):
+        if any(self.lull.is_stray(s) and (evidence.from_bag(s) or pads.lingers(s, now)) for s in held):
             return True
-        if self._draws() and self._quiet(held, now) < DEALING_MS:
+        if self.lull.draws() and self.lull.quiet(held, now) < DEALING_MS:
             return True
-        return self._came_to_none_home(held)
-
-    def _came_to_none_home(self, held: list[Stay]) -> bool:
-        """Whether the table was blind for long enough to be cleared, and has found no piece at home since."""
-        standing = self._pads.standing(self._evidence.position.place)
-        blind = any(self._empty_before(stay) >= LULL_MS for stay in held)
-        return blind and not any(map(self._is_home, (*held, *standing)))
+        return self.lull.may_be_swept()
 
     def _has_come_to_rest(self, recent: list[Stay], now: int) -> bool:
         """Whether to ask, before the table has people repair or finish what may be the next deal."""
         fresh = [stay for stay in recent if self._pads.lingers(stay, now)]
-        if len({stay.tag for stay in fresh}) + (not self._cleared) < 2:
+        if len({stay.tag for stay in fresh}) + (not self.lull.cleared) < 2:
             return False
         # A seat that the round would put out is dealt nothing, and will never put its piece down.
-        return self._quiet(recent, now) >= (PATIENCE_MS if self.strays(fresh) else QUIET_MS)
+        return self.lull.quiet(recent, now) >= (PATIENCE_MS if self.lull.strays(fresh) else QUIET_MS)
 
     def _is_play(self, recent: list[Stay], wrong: int, now: int) -> bool:
         """Two pieces are home. A deal can begin so by chance, but then the dealer goes on."""
-        if self._homes(recent) < 2 + wrong:
+        if self.lull.homes(recent) < 2 + wrong:
             return False
         offered = any(len(self._pads.on(stay.seat)) > 1 for stay in recent)
-        mixed = not self._cleared or self._empty_before(recent[0]) >= MIXING_MS
-        return not mixed or (offered and not wrong) or self._quiet(recent, now) >= DEALING_MS
+        mixed = not self.lull.cleared or self.lull.empty_before(recent[0]) >= MIXING_MS
+        return not mixed or (offered and not wrong) or self.lull.quiet(recent, now) >= DEALING_MS
 
     def _rest_may_be_out(self, recent: list[Stay], wrong: int, now: int) -> bool:
         """Whether the seats with empty pads could have lost their last tokens, and so be dealt nothing."""
         game = self._evidence.position.match.game
         most = max(piece.loss for piece in game.rules.pieces.values())
-        dealt = (
-            len({stay.seat for stay in recent}) + len(self._evidence.position.place) - len(self._working())
-            >= 2
-        )
-        done = dealt and not wrong and self._quiet(recent, now) >= DEALING_MS
+        failed = len(self._evidence.position.place) - len(self.lull.working())
+        dealt = len({stay.seat for stay in recent}) + failed >= 2
+        done = dealt and not wrong and self.lull.quiet(recent, now) >= DEALING_MS
         return done and all(game.tokens[seat] <= most for seat in self._pads.unfilled(game.live))
-
-    def _working(self) -> list[int]:
-        return self._pads.working(self._evidence.position.place)
 
     def _tie_may_be_drawn(self) -> bool:
         """Whether the moves that are waiting would end in a tie, which new pieces settle."""
         evidence = self._evidence
         if evidence.position.match.game.rules.ties != "draw":
             return False
-        last_new = [stay for stay in self.held() if evidence.from_bag(stay)][-1]
+        last_new = [stay for stay in self.lull.held() if evidence.from_bag(stay)][-1]
         play = evidence.forecast(last_new.since, everyone_stands=True).game.play
         return play is not None and bool(play.tied) and bool(evidence.claims(before=last_new.since))
 
     def _too_wrong(self, recent: list[Stay], wrong: int) -> bool:
         """Whether a table that is filled again is better asked about than repaired."""
-        if self._cleared or self._came_to_none_home(self.held()):
-            return wrong > 0 or any(map(self._is_unlikely, self._since(MIXING_MS)))
-        return wrong > 2 or any(self._evidence.from_bag(stay) and self._is_stray(stay) for stay in recent)
+        if self.lull.may_be_swept():
+            return wrong > 0 or any(map(self._is_unlikely, self.lull.since(MIXING_MS)))
+        return wrong > 2 or any(self._evidence.from_bag(stay) and self.lull.is_stray(stay) for stay in recent)
 
     def _is_unlikely(self, stay: Stay) -> bool:
         """Whether a piece stands where play seldom leaves it, or a table with one good pad cannot tell."""
-        if stay.gone or self._is_home(stay) or stay in self._draws():
+        if stay.gone or self.lull.is_home(stay) or stay in self.lull.draws():
             return False
         alone = len(self._pads.on(stay.seat)) == 1
-        return alone and (self._evidence.mover(stay) is None or len(self._working()) == 1)
+        return alone and (self._evidence.mover(stay) is None or len(self.lull.working()) == 1)
 
     def _dealt_like_a_draw(self) -> list[Stay]:
         """A draw and old pieces that came as a dealer lays them. Only a deal to a few does so by chance."""
-        if self._cleared or self._came_to_none_home(self.held()):
+        if self.lull.may_be_swept():
             for mixing_ms, pace_ms in ((BRISK_MS, DEALING_MS), (SLOW_MS, SLOW_MS)):
-                run = self._since(mixing_ms)
+                run = self.lull.since(mixing_ms)
                 if self._is_laid_out(run, pace_ms) and self._could_be_dealt(run):
                     return run
         return []
@@ -315,8 +202,10 @@ class Doubt:
     def _is_laid_out(self, run: list[Stay], pace_ms: int) -> bool:
         """Whether a draw that was not seen before is among a few pieces that came at this pace."""
         firsts = sorted({stay.tag: stay for stay in reversed(run)}.values(), key=lambda stay: stay.since)
-        seen_before = {s.tag for s in self.held() if s not in run and self._empty_before(s) < MIXING_MS}
-        drawn = any(stay in firsts and stay.tag not in seen_before for stay in self._draws())
+        seen_before = {
+            s.tag for s in self.lull.held() if s not in run and self.lull.empty_before(s) < MIXING_MS
+        }
+        drawn = any(stay in firsts and stay.tag not in seen_before for stay in self.lull.draws())
         return (
             drawn
             and len(firsts) <= 3
@@ -332,53 +221,28 @@ class Doubt:
         position = evidence.position
         game, last = position.match.game, len(position.place) - 1
         ends = game.rules.dealer_draws == 1 and any(
-            evidence.mover(stay) == last and not self._passes(stay) for stay in self._draws()
+            evidence.mover(stay) == last and not self.lull.passes(stay) for stay in self.lull.draws()
         )
-        if not ends or not self._cleared or evidence.unsure or len(self._working()) <= last:
+        if not ends or not self.lull.cleared or evidence.unsure or len(self.lull.working()) <= last:
             return True
         scored = evidence.forecast(run[0].since, everyone_stands=True).game
         return scored.open or (not scored.winners and {stay.seat for stay in run} <= set(scored.live))
 
-    def _passes(self, stay: Stay) -> bool:
-        return self._evidence.position.match.game.rules.pieces[self._pack[stay.tag]].answer == "pass"
-
-    def _new_pieces(self, stays: list[Stay]) -> int:
-        """On how many pads a piece from the bag has come. Pass pieces are laid aside in play too."""
-        evidence = self._evidence
-        tie = evidence.position.play.stage is Stage.TIE
-        new = [
-            stay
-            for stay in stays
-            if evidence.from_bag(stay) and (tie or not self._passes(stay)) and not evidence.stand_ins(stay)
-        ]
-        return min(len({stay.seat for stay in new}), len({stay.tag for stay in new}))
-
-    def _homes(self, stays: list[Stay]) -> int:
-        """How many pieces are at home, or offered beside one that is. A deal seldom does either."""
-        evidence = self._evidence
-        offers = [
-            stay
-            for stay in stays
-            if not (stay.gone or evidence.from_bag(stay) or evidence.mover(stay) is None)
-        ]
-        beside = sum(any(map(self._is_home, self._pads.on(offer.seat))) for offer in offers)
-        return len({stay.tag for stay in stays if self._is_home(stay)}) + beside
-
     def _is_the_draw(self, now: int) -> bool:
         """A draw and a piece at home have come too soon for a mixed bag, and no dealer has gone on."""
-        held, drawn = self.held(), self._draws()
-        if not drawn or self.strays(held):
+        held, drawn = self.lull.held(), self.lull.draws()
+        if not drawn or self.lull.strays(held):
             return False
-        first = next(burst[0] for burst in self._bursts() if drawn[0] in burst)
-        if not any(map(self._is_home, held[held.index(first) :])):
+        first = next(burst[0] for burst in self.lull.bursts() if drawn[0] in burst)
+        if not any(map(self.lull.is_home, held[held.index(first) :])):
             return False
-        mixed = any(self._empty_before(stay) >= MIXING_MS for stay in held[: held.index(drawn[0]) + 1])
-        return not mixed and self._quiet(held, now) >= DEALING_MS
+        mixed = any(self.lull.empty_before(stay) >= MIXING_MS for stay in held[: held.index(drawn[0]) + 1])
+        return not mixed and self.lull.quiet(held, now) >= DEALING_MS
 
     def _tie_is_drawn(self, now: int) -> bool:
         """Every tied seat has drawn, and no dealer is going on to the other seats."""
         evidence = self._evidence
-        drawn = [stay for stay in self.held() if evidence.from_bag(stay)]
+        drawn = [stay for stay in self.lull.held() if evidence.from_bag(stay)]
         places = {evidence.mover(stay) for stay in drawn}
         waited_for = [place for place in evidence.position.drawers() if not evidence.blind(place)]
         return places >= set(waited_for) and now - drawn[-1].since >= DEALING_MS

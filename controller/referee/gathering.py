@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping
 
-from controller.referee.deal import LEFT_STANDING_MS, SLOW_MS, Deal, read_deal
-from controller.referee.doubt import MIXING_MS
+from controller.referee.deal import LEFT_STANDING_MS, Deal, read_deal
 from controller.referee.evidence import MOST_STAYS
 from controller.referee.pads import AGES_MS, BLINK_MS, LEAVE_MS, LULL_MS, Pads, Pair, Stay, pair
+from controller.referee.tempo import MIXING_MS, SLOW_MS
 
 # A piece's leaving is noticed, and the next one's arrival, only after this long.
 SETTLING_MS = 400

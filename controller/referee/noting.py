@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 from controller.referee import facts
-from controller.referee.doubt import MIXING_MS, Doubt
+from controller.referee.doubt import Doubt
 from controller.referee.evidence import Claim, Evidence
+from controller.referee.lull import Lull
 from controller.referee.pads import Pads, Stay
+from controller.referee.tempo import MIXING_MS
 from firmware_bridge.readings import Button
 
 MOST_HELD = 100
@@ -32,7 +34,11 @@ def note(evidence: Evidence, claims: list[Claim], doubt: Doubt | None) -> facts.
 
 
 def _without_blinks(doubt: Doubt) -> list[Stay]:
-    return [s for s in doubt.held() if s.again is None or s.again.since < doubt.began or s is doubt.asked]
+    return [
+        s
+        for s in doubt.lull.held()
+        if s.again is None or s.again.since < doubt.lull.began or s is doubt.asked
+    ]
 
 
 def recall(evidence: Evidence, pads: Pads, pack: Mapping[str, str], now: int) -> Doubt | None:
@@ -57,6 +63,6 @@ def recall(evidence: Evidence, pads: Pads, pack: Mapping[str, str], now: int) ->
             evidence.stays.append(stay)
             if sign.lull is not None:
                 stay.empty_ms, stay.bare_ms = sign.lull
-                doubt = doubt or Doubt(evidence, pads, pack, at)
+                doubt = doubt or Doubt(Lull(evidence, pads, pack, at))
                 doubt.asked = stay if sign.asked else doubt.asked
-    return doubt or (Doubt(evidence, pads, pack, long_ago) if position.match.cleared else None)
+    return doubt or (Doubt(Lull(evidence, pads, pack, long_ago)) if position.match.cleared else None)

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 
 from controller.referee import facts, noting
-from controller.referee.doubt import ENDING_MS, HASTY_MS, MIXING_MS, PAUSE_MS, QUIET_MS, Doubt, Outcome
+from controller.referee.doubt import QUIET_MS, Doubt, Outcome
 from controller.referee.evidence import Claim, Evidence
+from controller.referee.lull import Lull
 from controller.referee.match import Minutes
-from controller.referee.pads import LEAVE_MS, LULL_MS, Pads, Stay, pair
+from controller.referee.overtaken import Overtaken
+from controller.referee.pads import LEAVE_MS, LULL_MS, Pads, Stay
 from controller.referee.prompts import PATIENCE_MS, READING_MS, Prompt, Topic
 from controller.referee.repair import TOGETHER_MS, Repair
 from controller.referee.waiting import awaited
@@ -34,8 +36,7 @@ class Playing:
         self._catching_up = 0  # until when people may not have seen that a draw was taken after all
         self._last_told: object = None
         self._claimed_after = minutes.match.previous  # what an undo led to when the newest claim came
-        self.next_deal: list[Stay] | None = None  # what has been dealt, if a deal overtook the round
-        self.next_swaps: set[int] = set()  # seats that have pressed swap since, for whichever round
+        self.overtaken: Overtaken | None = None
 
     @property
     def timing(self) -> bool:
@@ -70,8 +71,11 @@ class Playing:
         if stay.seat not in self._seats:
             return
         self.evidence.add(stay)
-        if self.next_deal is not None:
-            self._arrive_overtaken(stay, self.next_deal)
+        if self.overtaken is not None and self.overtaken.is_the_lost_draw(stay):
+            self.overtaken = None
+            self._begin_doubt(stay.since)
+        elif self.overtaken is not None:
+            self.overtaken.add(stay)
         elif self._doubt is not None:
             self._doubt.thin(stay)
         elif stay.bare_ms >= LULL_MS and not (stay.again or stay.spent):
@@ -89,16 +93,13 @@ class Playing:
 
     def press(self, seat: int, button: Button, at: int, now: int) -> None:
         """A button was pressed, at `at`."""
-        if self.next_deal == [] and self._is_asked(seat):  # With nothing dealt, it is for no other round.
+        if self.overtaken is not None and self.overtaken.hear(seat, button):
             self.decree(facts.Stood(seat) if button is Button.STAND else facts.Swapped(seat), now)
-            return
-        if self.next_deal is not None and button is Button.SWAP and not self._is_asked(seat):
-            self.next_swaps.add(seat)
-        if self.next_deal is not None or not self.may_move(seat):
+        if self.overtaken is not None or not self.may_move(seat):
             return
         doubt = self._holding
-        if doubt is not None and not doubt.held():
-            doubt.stirred = now + ENDING_MS
+        if doubt is not None and not doubt.lull.held():
+            doubt.lull.stir(now)
         elif doubt is not None and doubt.weigh_press(button is Button.STAND, seat):
             self._release()
             self.look(now)
@@ -143,10 +144,10 @@ class Playing:
         if not self._pads.warm(self._seats):
             return
         self._watch_pads(now)
-        if self.next_deal is not None:
+        if self.overtaken is not None:
             self._finish(now)
         else:
-            self.evidence.recognise(None if self._holding is None else self._holding.began)
+            self.evidence.recognise(None if self._holding is None else self._holding.lull.began)
             while self._minutes.match.game.open and self._rule(now):
                 pass
         if self._minutes.match.game.open:
@@ -154,7 +155,7 @@ class Playing:
 
     def showdown(self, now: int) -> None:
         """Make the moves that there is evidence for, and let all other seats stand."""
-        if self.next_deal is None:
+        if self.overtaken is None:
             self._release()
         self.evidence.unsure = []
         self._finish(now, blindly=True)
@@ -168,10 +169,10 @@ class Playing:
             assert unsure.stay is not None
             evidence.unsure.remove(unsure)
             unsure.stay.spent = not yes
-            if not yes and self.next_deal and self.next_deal[0].since - unsure.stay.since < PAUSE_MS:
-                self.next_deal.insert(0, unsure.stay)  # It was dealt, and taken up at once.
+            if not yes and self.overtaken is not None:
+                self.overtaken.was_no_draw(unsure.stay)
         elif topic is Topic.IS_DRAW:
-            for stay in doubt.held() if doubt is not None and not yes else ():
+            for stay in doubt.lull.held() if doubt is not None and not yes else ():
                 stay.spent = evidence.from_bag(stay)
             self._release()
         elif not yes:
@@ -188,20 +189,22 @@ class Playing:
     def resume(self, now: int) -> None:
         """What was put down during a pause was not play, and it was not a deal either."""
         self._ruled = self._trigger = now
-        if not self._pads.all_empty(self._seats) and self.next_deal is None:
+        if not self._pads.all_empty(self._seats) and self.overtaken is None:
             self._release()
 
     def prompt(self, now: int) -> Prompt | None:
         """What the table needs, if people have had time to do it unasked."""
         evidence, doubt = self.evidence, self._holding
         position = evidence.position
-        if self.next_deal is not None:
-            return self._ask_of_the_last_round()
+        if self.overtaken is not None:
+            return self.overtaken.prompt()
         question = self._question(now)
         if question is not None and question.topic not in self._dismissed:
             return question
         repair = self._repair.prompt() if doubt is None or self._repair.restoring else None
-        wait = awaited(evidence, self._pads, self._claims, doubt.held() if doubt else [], self._ruled, now)
+        wait = awaited(
+            evidence, self._pads, self._claims, doubt.lull.held() if doubt else [], self._ruled, now
+        )
         # Moves that wait for a piece or a press may explain what looks misplaced: a Cat among them would.
         due = position.match.pace == "guided" or self._pads.find(position.tags[position.play.place]) is None
         return wait if wait and self._claims and due and not self._repair.restoring else repair or wait
@@ -209,7 +212,7 @@ class Playing:
     def _rule(self, now: int) -> bool:
         self._repair.follow(self._trigger)
         self._repair.inspect(now)
-        if self._repair.restoring or (self._holding is not None and self._holding.held()):
+        if self._repair.restoring or (self._holding is not None and self._holding.lull.held()):
             return False
         goes_on = self._minutes.match.story[-1] is self._last_told and not self._minutes.moved
         drawn = self.evidence.position.play.draws
@@ -241,7 +244,7 @@ class Playing:
         before, self._claims = self._claims, evidence.claims()
         if self._claims[-1:] != before[-1:]:
             self._claimed_after = self._minutes.match.previous
-        if doubt is None and self.next_deal is None:
+        if doubt is None and self.overtaken is None:
             evidence.forget(self._claims, now)
         horizon = self._repair.horizon(self._ruled)
         credible = [claim for claim in self._claims if claim.stay is None or claim.at < horizon]
@@ -255,11 +258,11 @@ class Playing:
         elif self._empty_since is None or not self._minutes.match.cleared:
             self._empty_since = now - LEAVE_MS
             self._dismissed.clear()
-            if self._holding is None and self.next_deal is None:
+            if self._holding is None and self.overtaken is None:
                 self._begin_doubt(now)
             if not self._minutes.match.cleared:
                 self._minutes.record(facts.Cleared(True))
-        if self.next_deal is not None:
+        if self.overtaken is not None:
             return
         if self._holding is None and (first := self._first_replacement(now)) is not None:
             self._begin_doubt(first.since)
@@ -280,7 +283,7 @@ class Playing:
         return new[0] if len(new) >= 2 else None
 
     def _begin_doubt(self, at: int) -> None:
-        self._doubt = Doubt(self.evidence, self._pads, self._pack, at - TOGETHER_MS)
+        self._doubt = Doubt(Lull(self.evidence, self._pads, self._pack, at - TOGETHER_MS))
         self._dismissed.clear()
 
     def _release(self) -> None:
@@ -289,42 +292,8 @@ class Playing:
             self._minutes.record(facts.Cleared(False))
 
     def _overtake(self, dealt: list[Stay], unsure: list[Claim]) -> None:
-        evidence = self.evidence
-        for press in [press for press in evidence.presses if dealt and press.at >= dealt[0].since]:
-            evidence.presses.remove(press)
-            if press.button is Button.SWAP:
-                self.next_swaps.add(self._seats[press.place])
-        lone = {pair(claim.stay) for claim in unsure if claim.stay is not None}
-        for stay in self._doubt.held() if self._doubt is not None else ():
-            stay.spent = stay in dealt or pair(stay) in lone
-        evidence.unsure += unsure
-        starts = [index for index, stay in enumerate(dealt) if stay.empty_ms >= LEAVE_MS and not stay.again]
-        self._doubt, self.next_deal = None, dealt[max(starts, default=0) :]
-
-    def _arrive_overtaken(self, stay: Stay, dealt: list[Stay]) -> None:
-        """People may clear the pads again, for the draw that is missing or for another deal."""
-        evidence = self.evidence
-        afresh = stay.empty_ms >= LEAVE_MS and pair(stay) not in map(pair, dealt)
-        if afresh and evidence.from_bag(stay) and evidence.mover(stay) in evidence.position.drawers():
-            self.next_deal, self.next_swaps = None, set()
-            self._begin_doubt(stay.since)
-            return
-        known = any(stay.tag == other.tag for other in dealt)
-        if afresh and stay.empty_ms >= (MIXING_MS if known else HASTY_MS):
-            dealt.clear()
-        stay.spent = True
-        dealt.append(stay)
-
-    def _is_asked(self, seat: int) -> bool:
-        return self._ask_of_the_last_round() == Prompt(Topic.BLIND_TURN, (seat,))
-
-    def _ask_of_the_last_round(self) -> Prompt:
-        play = self.evidence.position.play
-        seats, unsure = (play.order[play.place],), self.evidence.unsure_of(play.place)
-        if play.stage is not Stage.TURN:
-            return Prompt(Topic.LOST_DRAW, seats)
-        drew = unsure is not None and unsure.stay is not None and self.evidence.from_bag(unsure.stay)
-        return Prompt(Topic.WAS_DRAW if drew else Topic.BLIND_TURN, seats)
+        held = [] if self._doubt is None else self._doubt.lull.held()
+        self._doubt, self.overtaken = None, Overtaken(self.evidence, held, dealt, unsure)
 
     def _question(self, now: int) -> Prompt | None:
         doubt, play = self._holding, self.evidence.position.play
@@ -335,7 +304,7 @@ class Playing:
         if play.stage is Stage.TURN:
             long_empty = self._empty_since is not None and now - self._empty_since >= QUIET_MS
             return Prompt(Topic.ROUND_OVER) if long_empty else None
-        drawn = [claim for claim in self._claims if claim.stay is not None and claim.at >= doubt.began]
+        drawn = [claim for claim in self._claims if claim.stay is not None and claim.at >= doubt.lull.began]
         if play.stage is Stage.DRAW and drawn and now - drawn[0].at >= QUIET_MS:
             return Prompt(Topic.IS_DRAW, (play.order[play.place],))
         return None

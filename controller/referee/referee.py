@@ -181,7 +181,9 @@ class Referee:
             for press, at in watch.presses:
                 self.watch.press(press.seat, press.button, at, now)
         elif isinstance(watch, Playing) and not game.open:
-            self._begin_dealing(watch.next_deal, confirmed).swaps = watch.next_swaps
+            overtaken = watch.overtaken
+            dealing = self._begin_dealing(None if overtaken is None else overtaken.dealt, confirmed)
+            dealing.swaps = set() if overtaken is None else overtaken.swaps
         else:
             return False
         self._due = True

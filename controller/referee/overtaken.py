@@ -1,0 +1,66 @@
+"""A round that people have left behind before the table could score it, and the deal that waits for it."""
+
+from controller.referee.evidence import Claim, Evidence
+from controller.referee.pads import LEAVE_MS, Stay, pair
+from controller.referee.prompts import Prompt, Topic
+from controller.referee.tempo import HASTY_MS, MIXING_MS, PAUSE_MS
+from controller.rules import Stage
+from firmware_bridge.readings import Button
+
+
+class Overtaken:
+    """Takes what belongs to the next deal out of the evidence, and keeps it until the round is scored."""
+
+    def __init__(self, evidence: Evidence, held: list[Stay], dealt: list[Stay], unsure: list[Claim]) -> None:
+        """Of the arrivals that were `held`, some were `dealt`, and the `unsure` may be moves or not."""
+        self._evidence = evidence
+        self.swaps: set[int] = set()  # seats that have pressed swap since, for whichever round
+        for press in [press for press in evidence.presses if dealt and press.at >= dealt[0].since]:
+            evidence.presses.remove(press)
+            if press.button is Button.SWAP:
+                self.swaps.add(evidence.position.play.order[press.place])
+        lone = {pair(claim.stay) for claim in unsure if claim.stay is not None}
+        for stay in held:
+            stay.spent = stay in dealt or pair(stay) in lone
+        evidence.unsure += unsure
+        starts = [index for index, stay in enumerate(dealt) if stay.empty_ms >= LEAVE_MS and not stay.again]
+        self.dealt = dealt[max(starts, default=0) :]
+
+    def is_the_lost_draw(self, stay: Stay) -> bool:
+        """Whether people have cleared the pads again, to show the draw that is missing."""
+        evidence = self._evidence
+        drawn = evidence.from_bag(stay) and evidence.mover(stay) in evidence.position.drawers()
+        return drawn and self._is_afresh(stay)
+
+    def add(self, stay: Stay) -> None:
+        """A piece has arrived: of this deal, or of another that replaces it."""
+        known = any(stay.tag == other.tag for other in self.dealt)
+        if self._is_afresh(stay) and stay.empty_ms >= (MIXING_MS if known else HASTY_MS):
+            self.dealt.clear()
+        stay.spent = True
+        self.dealt.append(stay)
+
+    def was_no_draw(self, stay: Stay) -> None:
+        """If the deal came soon after this piece, it was dealt too, and taken up at once."""
+        if self.dealt and self.dealt[0].since - stay.since < PAUSE_MS:
+            self.dealt.insert(0, stay)
+
+    def hear(self, seat: int, button: Button) -> bool:
+        """A press. True if it tells the last round's move: it was asked for, and no other round is dealt."""
+        asked = self.prompt() == Prompt(Topic.BLIND_TURN, (seat,))
+        if button is Button.SWAP and not asked:
+            self.swaps.add(seat)
+        return asked and not self.dealt
+
+    def prompt(self) -> Prompt:
+        """What the table must be told before it can score the round."""
+        evidence = self._evidence
+        play = evidence.position.play
+        seats, unsure = (play.order[play.place],), evidence.unsure_of(play.place)
+        if play.stage is not Stage.TURN:
+            return Prompt(Topic.LOST_DRAW, seats)
+        drew = unsure is not None and unsure.stay is not None and evidence.from_bag(unsure.stay)
+        return Prompt(Topic.WAS_DRAW if drew else Topic.BLIND_TURN, seats)
+
+    def _is_afresh(self, stay: Stay) -> bool:
+        return stay.empty_ms >= LEAVE_MS and pair(stay) not in map(pair, self.dealt)

@@ -1,4 +1,4 @@
-"""Finds what a write would not notice: damage far back in a large journal, and files that were taken away."""
+"""Finds what a write would not notice: damage in the log or far back, and files that were taken away."""
 
 import sqlite3
 import threading
@@ -6,12 +6,30 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from controller.journal.salvage import pages_of
 from controller.journal.schema import is_damage
 
 
 def files_of(path: Path) -> list[int | None]:
     """Which files bear the journal's names now. SQLite writes on to deleted ones without a word."""
     return [file.stat().st_ino if file.exists() else None for file in (path, Path(f"{path}-wal"))]
+
+
+def log_is_whole(path: Path) -> bool:
+    """Whether SQLite reads all that the write-ahead log has committed. Ask before a writer opens it."""
+    try:
+        with pages_of(path) as pages:
+            committed = pages.last_committed()
+        if not committed or not path.stat().st_size:  # SQLite deletes the log of an empty file.
+            return not committed
+        with closing(_reader(path)) as connection:
+            return bool(connection.execute("SELECT max(seq) >= ? FROM steps", (committed,)).fetchone()[0])
+    except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+        return not is_damage(error)
+
+
+def _reader(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
 
 
 def is_whole(connection: sqlite3.Connection) -> bool:
@@ -35,7 +53,7 @@ class Inspection:
 
     def _run(self, path: Path, damaged: Callable[[], None]) -> None:
         try:
-            with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+            with closing(_reader(path)) as connection:
                 connection.execute("PRAGMA cache_size = 50")
                 connection.set_progress_handler(lambda: self._stopping, 100_000)
                 whole = is_whole(connection)

@@ -7,13 +7,10 @@ from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+from controller.journal.salvage import pages_of
 from controller.journal.schema import COLUMNS, INSERT, DamageError, Row, connect
 
-_PAGE = 4096
 _COMPANIONS = ("-wal", "-shm")
-# How many rows running may be unreadable before the rest is given up.
-_LONGEST_GAP = 20_000
-_AT_ONCE = 256  # rows, while they read well
 
 
 def rescue(path: Path) -> Path:
@@ -24,19 +21,12 @@ def rescue(path: Path) -> Path:
     if not path.exists():
         path.touch(mode=0o600)
     with _workroom(path) as folder:
-        fresh, scratch = folder / "fresh", folder / "scratch"
-        next_step: dict[int, int] = {}
-        connect(fresh).close()
-        first_page = fresh.read_bytes()[:_PAGE]
+        fresh = folder / "fresh"
         with closing(connect(fresh)) as connection:
             connection.execute("BEGIN")
-            for head in (None, first_page):
-                _copy(path, scratch)
-                if head is not None:
-                    _replace_head(scratch, head)
-                connection.executemany(INSERT, _unbroken(_readable(scratch), next_step))
+            connection.executemany(INSERT, _unbroken(_readable(path, folder / "scratch")))
             connection.execute("COMMIT")
-        scratch.unlink()
+        (folder / "scratch").unlink()
         aside = _set_aside(path)
         _install(fresh, path)
     return aside
@@ -90,40 +80,20 @@ def _copy(path: Path, to: Path) -> None:
         shutil.copy(f"{path}-wal", f"{to}-wal")
 
 
-def _replace_head(path: Path, first_page: bytes) -> None:
-    """Every journal begins alike, but for its size, which SQLite works out when it is given as 0."""
-    with path.open("r+b") as file:
-        file.write(first_page[:28] + bytes(4) + first_page[32:])
+def _readable(path: Path, scratch: Path) -> Iterator[Row]:
+    """In their order. They are sorted in a file, as there may be more than fit in memory."""
+    with closing(sqlite3.connect(scratch)) as connection, pages_of(path) as pages:
+        connection.execute("PRAGMA journal_mode = OFF")
+        connection.execute("PRAGMA synchronous = OFF")
+        connection.execute(f"CREATE TABLE found (seq INTEGER PRIMARY KEY, {COLUMNS})")
+        rows = ((seq, *row) for seq, row in pages.rows())
+        connection.executemany("INSERT OR IGNORE INTO found VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        yield from map(Row._make, connection.execute(f"SELECT {COLUMNS} FROM found ORDER BY seq"))
 
 
-def _readable(path: Path) -> Iterator[Row]:
-    with closing(sqlite3.connect(path)) as connection:
-        connection.text_factory = lambda data: data.decode(errors="replace")
-        seq = gap = 0
-        at_once = _AT_ONCE
-        while gap < _LONGEST_GAP:
-            try:
-                connection.execute("PRAGMA writable_schema = ON")  # or a file that was cut short is refused
-                query = f"SELECT seq, {COLUMNS} FROM steps WHERE seq > ? ORDER BY seq LIMIT ?"
-                rows = connection.execute(query, (seq, at_once)).fetchall()
-            except (sqlite3.Error, UnicodeDecodeError, MemoryError):
-                if at_once == 1:
-                    seq, gap = seq + 1, gap + 1
-                at_once = 1
-                continue
-            if not rows:
-                return
-            at_once = min(2 * at_once, _AT_ONCE)
-            for found in rows:
-                yield Row(*found[1:])
-                if not seq < found[0] <= seq + _LONGEST_GAP:
-                    seq, gap = seq + 1, gap + 1
-                    break
-                seq, gap = found[0], 0
-
-
-def _unbroken(rows: Iterator[Row], next_step: dict[int, int]) -> Iterator[Row]:
+def _unbroken(rows: Iterator[Row]) -> Iterator[Row]:
     """A game's steps mean nothing after a missing one."""
+    next_step: dict[int, int] = {}
     for row in rows:
         if row.n == next_step.get(row.game, 0):
             with suppress(DamageError):

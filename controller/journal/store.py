@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from controller.journal import rewriting
-from controller.journal.checks import Inspection, files_of, is_whole
+from controller.journal.checks import Inspection, files_of, is_whole, log_is_whole
 from controller.journal.rescue import put_back, rescue
 from controller.journal.schema import COLUMNS, INSERT, DamageError, JournalError, Row, connect, is_damage
 from controller.referee.facts import Step
@@ -61,6 +61,8 @@ class Journal:
         journal = cls(path)
         try:
             try:
+                if not log_is_whole(path):
+                    raise DamageError
                 journal._start(path)
             except (sqlite3.Error, DamageError, UnicodeDecodeError) as error:
                 if not is_damage(error):

@@ -67,8 +67,9 @@ def test_another_journal_in_its_place_is_noticed(tmp_path):
 def test_a_rescue_while_the_table_runs_is_noticed(tmp_path):
     with clubhouse(tmp_path, beats("Ada", "Bo", "Cy"), beats("Di", "Ed")) as house:
         assert len(standings(house)) == 5
-        with closing(sqlite3.connect(tmp_path / "journal.sqlite")) as journal, journal:
+        with closing(sqlite3.connect(tmp_path / "journal.sqlite", isolation_level=None)) as journal:
             journal.execute("UPDATE steps SET crc = 0 WHERE game = 1 AND n = 6")
+            journal.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # or a sound copy would be found there
         rescue(tmp_path / "journal.sqlite")
         assert [line[1] for line in standings(house)] == ["Di", "Ed"]
         cut_short = house.club.game(1, 9)

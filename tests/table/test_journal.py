@@ -9,11 +9,14 @@ from random import Random
 import pytest
 
 from controller.journal import Journal, JournalError
+from controller.journal.rescue import rescue
+from controller.referee.facts import Renamed
 from controller.referee.match import fold
 from controller.table.health import problems_of
 from tests.games import Game, players
 
 FORMAT_1 = Path(__file__).with_name("journal-format-1.sqlite")
+FRAME = 24 + 4096  # of the write-ahead log
 
 
 def evening(path, games=6):
@@ -90,6 +93,77 @@ def test_a_damaged_journal_is_set_aside_and_rescued(tmp_path, damage, least_resc
         assert journal.set_aside.read_bytes() == damaged
         assert len(games_in(path)) >= least_rescued
         assert "rescued" in game.view["warnings"][0]["text"]
+
+
+def rows_in(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute("SELECT game, n, at, command, facts FROM steps ORDER BY seq").fetchall()
+
+
+def flip(path, at):
+    data = bytearray(path.read_bytes())
+    data[at] ^= 1
+    path.write_bytes(data)
+
+
+@pytest.fixture
+def killed(tmp_path):
+    """A journal as a kill leaves it, with all its games in the write-ahead log, and the rows it had."""
+    with closing(Journal.open(tmp_path / "running")):
+        evening(tmp_path / "running")
+        for ending in ("", "-wal"):
+            shutil.copy(tmp_path / f"running{ending}", tmp_path / f"journal{ending}")
+    return tmp_path / "journal", tmp_path / "journal-wal", rows_in(tmp_path / "running")
+
+
+def test_damage_to_the_page_that_leads_to_all_others_loses_nothing(tmp_path):
+    path = tmp_path / "journal"
+    evening(path)
+    rows = rows_in(path)
+    flip(path, 4096)
+    with closing(Journal.open(path)) as journal:
+        assert journal.set_aside is not None
+    assert rows_in(path) == rows
+
+
+@pytest.mark.parametrize("frame", [None, 0, 0.1, 0.5, 0.9])
+def test_damage_in_the_write_ahead_log_is_noticed_and_what_follows_it_is_rescued(killed, frame):
+    path, log, rows = killed
+    flip(log, 17 if frame is None else 32 + int(log.stat().st_size // FRAME * frame) * FRAME + 20)
+    damaged = log.read_bytes()
+    with closing(Journal.open(path)) as journal:
+        assert Path(f"{journal.set_aside}-wal").read_bytes() == damaged
+    assert rows_in(path) == rows
+
+
+def test_a_journal_that_is_cut_to_nothing_is_rescued_from_its_log(killed):
+    path, _, rows = killed
+    path.write_bytes(b"")
+    with closing(Journal.open(path)) as journal:
+        assert journal.set_aside is not None
+    assert rows_in(path) == rows
+
+
+@pytest.mark.parametrize("cut", [0, 1, FRAME - 24, FRAME, FRAME + 1, 2 * FRAME, 5 * FRAME])
+def test_a_log_that_ends_in_the_middle_of_a_commit_is_not_damaged(killed, cut):
+    path, log, rows = killed
+    data = log.read_bytes()
+    log.write_bytes(data[: len(data) - cut] + bytes(cut))
+    with closing(Journal.open(path)) as journal:
+        assert journal.set_aside is None
+    kept = rows_in(path)
+    assert kept == rows[: len(kept)]
+    assert len(kept) >= len(rows) - 3
+
+
+def test_a_rescue_reads_rows_of_every_length(tmp_path):
+    path = tmp_path / "journal"
+    with closing(Journal.open(path)) as journal:
+        for length in (*range(3980, 4030), *range(1, 13_000, 331)):
+            journal.begin((Renamed(1, "ø" + "x" * length),), 2**40 + length, str(length))
+    rows = rows_in(path)
+    rescue(path)
+    assert rows_in(path) == rows
 
 
 def test_the_table_starts_whatever_bytes_are_spoiled(tmp_path):

@@ -108,6 +108,7 @@ class Gathering:
             "pad": "fault" if failed else "piece" if joined else "empty",
             "piece": None,
             "waiting": False,
+            "moving_to": None,
         }
 
     def _trouble(self) -> Message | None:

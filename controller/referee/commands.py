@@ -35,7 +35,8 @@ def _plain(text: str) -> str:
 
 
 def _name(text: str) -> str:
-    if not 1 <= len(text) <= LONGEST_NAME:
+    visible = any(unicodedata.category(c)[0] not in "CMZ" for c in text)
+    if not visible or len(text) > LONGEST_NAME:
         raise ValueError(f"should have 1 to {LONGEST_NAME} characters")
     return text
 

@@ -47,6 +47,7 @@ class GameTapes:
         self._game: int | None = None
         self._steps = 0
         self._moved = 0  # the time of the last step
+        self._attached = 0
         self._origin = 0
         self._path: Path | None = None
         self._packer = zlib.compressobj()
@@ -58,6 +59,7 @@ class GameTapes:
     def attach(self, table: Table, now: int) -> None:
         """A table has come up, perhaps in the middle of a game."""
         self._game, self._steps, self._path = table.view["game"], table.steps, None
+        self._attached = now
         if table.under_way:
             self._begin(table, now, resumed=True)
 
@@ -108,7 +110,9 @@ class GameTapes:
         return sorted(path for path in self._folder.glob(_ANY_PART) if path.name.startswith(f"game-{game}-"))
 
     def _begin_with_lead(self, table: Table, now: int, resumed: bool) -> None:
-        self._begin(table, self._lead[0].ms if self._lead else now, resumed)
+        # From the lead's full length, or a replay would not know that a hub had been silent.
+        began = max(self._attached, now - LEAD_MS)
+        self._begin(table, min(began, self._lead[0].ms) if self._lead else began, resumed)
         for earlier in self._lead:
             self._add(earlier)
 

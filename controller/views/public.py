@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
+from controller.referee import facts
 from controller.referee.match import Match
 from controller.referee.prompts import Prompt
 from controller.rules import Stage, events
@@ -115,6 +116,8 @@ def _facing(match: Match) -> int | None:
 
 def _seats(match: Match) -> list[SeatView]:
     game, names, shown = match.game, match.names, shown_pieces(match)
+    joined = {event.seat for event in match.story if isinstance(event, facts.Joined)}
+    played = game.tokens.keys() if game.play is None else set(game.play.order) - joined
     return [
         {
             "seat": seat,
@@ -122,8 +125,9 @@ def _seats(match: Match) -> list[SeatView]:
             "tokens": tokens,
             "out": game.is_out(seat),
             "pad": "empty",
-            "piece": shown.get(seat),
-            "waiting": tokens > 0 and game.play is not None and seat not in game.play.order,
+            "piece": shown.get(seat) if seat in played else None,
+            "waiting": tokens > 0 and seat not in played,
+            "moving_to": match.moves.get(seat),
         }
         for seat, tokens in game.tokens.items()
     ]

@@ -132,6 +132,20 @@ def test_a_finished_games_recording_replays_it_through_a_restart_and_a_late_undo
     assert course(views_of(shared)) == course(game.views)
 
 
+def test_a_game_on_a_table_whose_hub_was_already_silent_replays_too(tmp_path):
+    game = TapedGame(tmp_path, 2)
+    game.top.unplugged = {hub.name for hub in game.top.layout.hubs}
+    game.tapes = GameTapes(tmp_path)
+    game.restart()
+    game.wait(2)
+    game.do("start", players=players([1, 2]), tokens=1)
+    game.do("place", seat=1, piece="4")
+    game.do("place", seat=2, piece="5")
+    game.do("showdown")
+    (tmp_path / "shared.jsonl").write_text("".join(game.tapes.shared(1)))
+    assert views_of(tmp_path / "shared.jsonl")[-1]["winner"] == 2
+
+
 def test_only_the_latest_games_are_kept_as_recordings(tmp_path):
     game = TapedGame(tmp_path, 2)
     for _ in range(KEPT_GAMES + 2):

@@ -22,7 +22,7 @@ LOBBY = {
 
 
 def seated(*names):
-    blank = {"tokens": 3, "out": False, "pad": "piece", "piece": None, "waiting": False}
+    blank = {"tokens": 3, "out": False, "pad": "piece", "piece": None, "waiting": False, "moving_to": None}
     return [{"seat": seat, "name": name, **blank} for seat, name in enumerate(names, 1)]
 
 

@@ -131,6 +131,15 @@ def test_every_command_can_be_given_by_keyboard(page, table):
     assert len({command["id"] for command in table.commands}) == len(table.commands)
 
 
+def test_the_piece_of_a_player_who_is_moving_is_entered_for_the_new_seat(page, table):
+    ada, bo = seated("Ada", "Bo")
+    table.show(**playing("Ada", "Bo") | {"phase": "showdown", "seats": [ada, bo | {"moving_to": 6}]})
+    table.show(prompt=prompt("fault", "blind-deal", [6], "Seat 6 cannot be read."))
+    expect(page.locator(".seat.wanted")).to_contain_text("Moves to seat 6")
+    assert sent(page, "Enter the piece of Bo", "Katten") == {"do": "place", "seat": 6, "piece": "cat"}
+    assert sent(page, 2, "Enter a piece", "Katten") == {"do": "place", "seat": 6, "piece": "cat"}
+
+
 def test_a_press_is_for_the_view_that_was_showing_when_the_finger_went_down(page, table):
     table.show(**playing("Ada", "Bo", "Cy"))
     button(page, "Swap").hover()

@@ -38,6 +38,7 @@ class SeatView(TypedDict):
     pad: Literal["piece", "empty", "fault"]
     piece: str | None
     waiting: bool
+    moving_to: int | None  # the seat that the player has from the next deal, if it is another
 
 
 class CallView(TypedDict):

@@ -2,7 +2,7 @@
 
 import { t } from "../words.js";
 import { byId, element, onPress, onSubmit, pieceLabel, setChoices, setText } from "./dom.js";
-import { freeSeats, onSeatPressed, seatAt } from "./seats.js";
+import { freeSeats, onSeatPressed, padOf, seatAt } from "./seats.js";
 import { clearProblems, gameInPlay, send, sendFor, table } from "./table.js";
 
 let seatShown = null;
@@ -26,8 +26,8 @@ export function askFirst(title, text, command) {
 }
 
 /** Every kind of piece is always offered, so the choices tell nothing of what has been dealt. */
-export function openPlace({ seat, name }) {
-  const game = gameInPlay();
+export function openPlace(player) {
+  const [game, seat, name] = [gameInPlay(), padOf(table.view, player), player.name];
   byId("place-title").textContent = t("Enter the piece of {name}", { name });
   const buttons = (game?.pieces ?? []).map((piece) => {
     const button = element("button", { className: piece.numeral ? "numeral" : "" }, ...pieceLabel(piece, game.language));

@@ -3,7 +3,7 @@
 import { t, tell } from "../words.js";
 import { askFirst, openJoin, openPlace } from "./dialogs.js";
 import { byId, onPress, setEnabled, setLines, setText } from "./dom.js";
-import { freeSeats, seatAt, showSeats } from "./seats.js";
+import { freeSeats, padOf, seatAt, showSeats } from "./seats.js";
 import { sendFor, table } from "./table.js";
 
 const LINES = 3;
@@ -58,7 +58,8 @@ function showPrompt(view) {
 /** The seat whose piece the table is waiting to be told, if any. */
 function seatToPlace(view) {
   const asked = NEED_A_PIECE.includes(view.prompt?.topic) && !view.paused;
-  return asked ? seatAt(view, view.prompt.seats[0]) : undefined;
+  const there = view.seats.filter((seat) => asked && padOf(view, seat) === view.prompt.seats[0]);
+  return there.find((seat) => seat.moving_to) ?? there[0]; // a player may move to the seat of one who is out
 }
 
 function act(id, command) {

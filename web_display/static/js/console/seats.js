@@ -9,9 +9,14 @@ export function seatAt(view, number) {
   return view.seats.find(({ seat }) => seat === number);
 }
 
+/** The pad on which a player's piece is due: between rounds, that of the seat that they are moving to. */
+export function padOf(view, seat) {
+  return view.phase === "playing" ? seat.seat : (seat.moving_to ?? seat.seat);
+}
+
 export function freeSeats(view) {
   const all = Array.from({ length: view.table_seats }, (_, index) => index + 1);
-  return all.filter((seat) => !seatAt(view, seat));
+  return all.filter((number) => !view.seats.some((seat) => [seat.seat, seat.moving_to].includes(number)));
 }
 
 export function onSeatPressed(action) {
@@ -34,7 +39,7 @@ function seatButton(seat) {
 }
 
 function showSeat(button, seat, view) {
-  const wanted = Boolean(view.prompt?.seats.includes(seat.seat)) && view.prompt.topic !== "reader"; // that one asks nothing
+  const wanted = Boolean(view.prompt?.seats.includes(padOf(view, seat))) && view.prompt.topic !== "reader"; // that one asks nothing
   const marks = marksOf(seat, view, wanted).join(" · ");
   [seat.seat, seat.name, seat.tokens, marks].forEach((text, index) => setText(button.children[index], String(text)));
   const label = t("Seat {seat}: {name}. Tokens: {tokens}.", { seat: seat.seat, name: seat.name, tokens: seat.tokens });
@@ -45,7 +50,8 @@ function showSeat(button, seat, view) {
 }
 
 function marksOf(seat, view, wanted) {
-  if (seat.waiting) return [t("From the next deal")];
+  const moving = seat.moving_to ? [t("Moves to seat {seat}", { seat: seat.moving_to })] : [];
+  if (seat.waiting) return [t("From the next deal"), ...moving];
   if (seat.out) return [t("Out")];
   return [
     wanted && t("Needed"),
@@ -53,5 +59,6 @@ function marksOf(seat, view, wanted) {
     seat.seat === view.dealer && t("Dealer"),
     seat.pad === "fault" && t("No reader"),
     seat.pad === "empty" && t("Pad empty"),
+    ...moving,
   ].filter(Boolean);
 }

@@ -22,6 +22,7 @@ function purse(tokens) {
 /** What marks the seat out just now, as class names. */
 function marks(seat, view, mine) {
   const playing = view.phase === "playing";
+  const pad = playing ? seat.seat : (seat.moving_to ?? seat.seat);
   return {
     turn: view.turn === seat.seat && view.phase !== "finished",
     facing: playing && view.turn !== null && view.facing === seat.seat,
@@ -29,7 +30,7 @@ function marks(seat, view, mine) {
     out: seat.out && !seat.waiting,
     waiting: seat.waiting,
     winner: view.winners.includes(seat.seat),
-    asked: Boolean(view.prompt?.seats.includes(seat.seat)) || view.prompt?.pad === seat.seat,
+    asked: Boolean(view.prompt?.seats.includes(pad)) || view.prompt?.pad === pad,
     fault: seat.pad === "fault",
     lifted: playing && seat.pad === "empty",
     bare: seat.piece === null && (seat.out || seat.waiting || (!playing && seat.pad !== "piece")),

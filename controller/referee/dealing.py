@@ -116,6 +116,8 @@ class Dealing:
         if match.named and any(dealt.get(seat, tag) != tag for seat, tag in self._named_beside.items()):
             self._minutes.record(facts.Unnamed())
             self._named_beside = {}
+        elif match.named:
+            self._named_beside |= dealt
         need = self._find_need(seats) if self._pads.warm(seats) else None
         if _doubts(need) and match.cleared and not self._pads.all_empty(seats):  # A restart must ask too.
             self._minutes.record(facts.Cleared(False))
@@ -195,7 +197,7 @@ class Dealing:
         if empty:
             return Prompt(Topic.DEAL, empty)
         self._gathering.stale.update(deal.left_standing.items())
-        left = tuple(seat for seat in deal.left_standing if seat in working)
+        left = tuple(seat for seat in deal.left_standing if seat in working and seat in missing)
         if left:
             played = {stay.tag for stay in self._gathering.stays if pair(stay) not in self._gathering.stale}
             tags = {deal.left_standing[seat] for seat in left} - played
@@ -232,7 +234,8 @@ class Dealing:
         touch = tags.get(self._late_touch[0]), self._late_touch[1]
         for stay in self._gathering.stays:
             if stay.seat in tags:
-                if tags[stay.seat] == stay.tag:
+                as_named = stay.seat in named and not stay.gone and self._pack[stay.tag] == pieces[stay.seat]
+                if tags[stay.seat] == stay.tag or as_named:
                     homed.add(stay.tag)
                 stay.spent = stay.spent or stay.tag not in homed or (stay.tag, stay.seat) == touch
                 self.play.append(stay)

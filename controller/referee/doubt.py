@@ -40,8 +40,9 @@ class Doubt:
     @property
     def spares_the_dealer(self) -> bool:
         """Whether the dealer would have a move left, if the arrivals are play."""
-        drawn = any(map(self._evidence.from_bag, self.lull.held()))
-        return not drawn or self._evidence.position.match.game.rules.dealer_draws > 1
+        evidence = self._evidence
+        drawn = any(evidence.from_bag(stay) and not evidence.stand_ins(stay) for stay in self.lull.held())
+        return not drawn or evidence.position.match.game.rules.dealer_draws > 1
 
     def thin(self, stay: Stay) -> None:
         """Of a piece that keeps coming back, the first arrival and the last few say all."""
@@ -61,6 +62,8 @@ class Doubt:
             # If the clearing went unseen, so may the last moves.
             if self.lull.cleared and not self._tie_may_be_drawn():
                 return Outcome.DEAL
+            self.asked = self.asked or self._first_dealt()
+        elif self.holds and recent and self.lull.reaches_new_seats(now):
             self.asked = self.asked or self._first_dealt()
         if self.asked is not None:
             return Outcome.EITHER
@@ -89,6 +92,13 @@ class Doubt:
             if self.lull.empty_before(stay) >= MIXING_MS or (stay.bare_ms >= MIXING_MS and not draws_again):
                 self.asked = self.asked or stay
         return self.asked is None and not self.lull.strays(self.lull.recent())
+
+    def at_a_showdown(self) -> tuple[list[Stay], list[Claim]]:
+        """As `split`, when the console says that no more moves came. Neither, if the arrivals are play."""
+        lull = self.lull
+        if lull.strays(lull.recent()) or lull.new_pieces(lull.held()) >= 2:
+            return self.split()
+        return [], self.lone_moves() if self.asked or lull.since(BRISK_MS) else []
 
     def split(self) -> tuple[list[Stay], list[Claim]]:
         """Now that there is a deal: its arrivals, and those before it that may be moves or a false start."""
@@ -157,7 +167,8 @@ class Doubt:
             return False
         offered = any(len(self._pads.on(stay.seat)) > 1 for stay in recent)
         mixed = not self.lull.cleared or self.lull.empty_before(recent[0]) >= MIXING_MS
-        return not mixed or (offered and not wrong) or self.lull.quiet(recent, now) >= DEALING_MS
+        pace_ms = SLOW_MS if self._is_laid_out(self.lull.since(SLOW_MS), SLOW_MS) else DEALING_MS
+        return not mixed or (offered and not wrong) or self.lull.quiet(recent, now) >= pace_ms
 
     def _rest_may_be_out(self, recent: list[Stay], wrong: int, now: int) -> bool:
         """Whether the seats with empty pads could have lost their last tokens, and so be dealt nothing."""
@@ -192,11 +203,11 @@ class Doubt:
 
     def _dealt_like_a_draw(self) -> list[Stay]:
         """A draw and old pieces that came as a dealer lays them. Only a deal to a few does so by chance."""
-        if self.lull.may_be_swept():
-            for mixing_ms, pace_ms in ((BRISK_MS, DEALING_MS), (SLOW_MS, SLOW_MS)):
-                run = self.lull.since(mixing_ms)
-                if self._is_laid_out(run, pace_ms) and self._could_be_dealt(run):
-                    return run
+        for mixing_ms, pace_ms in ((BRISK_MS, DEALING_MS), (SLOW_MS, SLOW_MS)):
+            run = self.lull.since(mixing_ms)
+            found_home = any(self.lull.is_home(stay) and not stay.seen_to_come for stay in run)
+            if (self.lull.cleared or not found_home) and self._is_laid_out(run, pace_ms):
+                return run if self._could_be_dealt(run) else []
         return []
 
     def _is_laid_out(self, run: list[Stay], pace_ms: int) -> bool:

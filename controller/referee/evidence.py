@@ -212,7 +212,7 @@ class Evidence:
 
     def add(self, stay: Stay) -> None:
         """A piece has arrived on the pad of a seat in this round. One that was spent is so after a blink."""
-        if stay.again is not None and not self.position.at_home(stay):
+        if stay.again is not None and not (self.position.at_home(stay) or self.stand_ins(stay)):
             same = [other for other in self.stays if other.first is stay.again]
             stay.spent = stay.spent or (bool(same) and same[-1].spent and same[-1] not in self._lapsed)
         self.stays.append(stay)

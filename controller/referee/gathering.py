@@ -130,7 +130,8 @@ class Gathering:
         if lone.watched < BLINK_MS and stay.watched >= SETTLING_MS // 2:  # Its reader came to life under it.
             known_clear = self._emptied and stay.bare_ms >= AGES_MS
             return not known_clear or alone_ms >= LULL_MS
-        if lone.gone and alone_ms > LEFT_STANDING_MS and not (lone.snatched and lone.empty_ms >= MIXING_MS):
+        dealt = lone.snatched and lone.empty_ms >= MIXING_MS and alone_ms <= SLOW_MS
+        if lone.gone and alone_ms > LEFT_STANDING_MS and not dealt:
             return True
         # A slow dealer's first piece stands alone too, while the second is being looked at.
         if lone.empty_ms >= MIXING_MS and pair(lone) not in self.old and len(earlier) <= 2:
@@ -142,7 +143,10 @@ class Gathering:
         kept = [other for other in self.stays if other.first is stay.beside or not other.gone]
         lull = stay.bare_ms >= LULL_MS and all(stay.since - s.first.since >= LULL_MS for s in self.stays)
         unseen = stay.watched < BLINK_MS and stay.empty_ms >= MIXING_MS
-        if unseen or (lull and len({other.tag for other in self.stays if other not in kept}) >= 2):
+        # A slow dealer's pieces may be taken up as they come, and not be back when the next is dealt.
+        looked_at = [s for s in self.stays if s.snatched and not self.is_old(s) and stay.bare_ms < SLOW_MS]
+        taken_off = {other.tag for other in self.stays} - {other.tag for other in (*kept, *looked_at)}
+        if unseen or (lull and len(taken_off) >= 2):
             self.stays = kept
 
     def _bridge_blink(self, stay: Stay) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from controller.referee.evidence import NEVER, Evidence
 from controller.referee.pads import BLINK_MS, LEAVE_MS, LULL_MS, Pads, Stay, pair
-from controller.referee.tempo import ENDING_MS, PAUSE_MS
+from controller.referee.tempo import DEALING_MS, ENDING_MS, PAUSE_MS, SLOW_MS
 from controller.rules import Stage
 
 
@@ -125,6 +125,13 @@ class Lull:
         blind = any(self.empty_before(stay) >= LULL_MS for stay in held)
         return blind and not any(map(self.is_home, (*held, *standing)))
 
+    def reaches_new_seats(self, now: int) -> bool:
+        """Whether a piece has come to a seat that plays from the next deal only, and no dealer goes on."""
+        position = self.evidence.position
+        there = self.pads.standing(seat for seat in position.match.next_seats if seat not in position.place)
+        came = [stay for stay in there if stay.first.since >= self.began]
+        return bool(came) and min(self.quiet(came, now), self.quiet(self.held(), now)) >= DEALING_MS
+
     def working(self) -> list[int]:
         """The round's seats whose readers work."""
         return self.pads.working(self.evidence.position.place)
@@ -138,7 +145,9 @@ class Lull:
         if stay.bare_ms < LULL_MS or pause < LULL_MS:
             return False
         played = len({other.tag for other in burst}) > 1
-        return not self.cleared or (pause > PAUSE_MS and (played or burst[0] in self.draws()))
+        # No dealer pauses for longer between two pieces than it took to mix the bag and deal the first.
+        longest = min(PAUSE_MS, max(SLOW_MS, self.empty_before(burst[0])))
+        return not self.cleared or (pause > longest and (played or burst[0] in self.draws()))
 
     def _is_odd_draw(self, stay: Stay) -> bool:
         """Whether a second seat seems to draw, or a touch for a failed reader comes where a deal would."""

@@ -55,6 +55,8 @@ def carry_out(referee: Referee, command: Command, now: int) -> None:
             raise IllegalError("The table has not asked a question.")
         _answer(referee, command.yes, now)
     else:
+        if isinstance(command, commands.Leave):
+            _not_swapping(referee, command.seat)
         referee.minutes.record(_seating(command, match.game.rules.tokens))
 
 
@@ -86,6 +88,8 @@ def _plain(referee: Referee, command: commands.Plain, now: int) -> None:
             referee.start_afresh(before, now)
         case "undo" | "redeal":
             minutes.record(facts.Undone() if command.do == "undo" else facts.Redealt())
+            if command.do == "redeal" and before.named:
+                minutes.record(facts.Unnamed())
             if command.do == "redeal" or before.game.play != referee.match.game.play:
                 referee.start_afresh(before, now)
         case "pause" | "resume":
@@ -121,6 +125,12 @@ def _open_round(referee: Referee) -> Playing:
     if not isinstance(referee.watch, Playing):
         raise IllegalError("No round is open. Deal first.")
     return referee.watch
+
+
+def _not_swapping(referee: Referee, seat: int) -> None:
+    """A seat that leaves stands, which would drop its move."""
+    if isinstance(referee.watch, Playing) and referee.watch.owes_a_ruling(seat):
+        raise IllegalError("The table has yet to rule on seat {seat}. Put every piece down first.", seat=seat)
 
 
 def _not_drawing(referee: Referee) -> None:

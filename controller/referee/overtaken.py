@@ -1,11 +1,17 @@
 """A round that people have left behind before the table could score it, and the deal that waits for it."""
 
 from controller.referee.evidence import Claim, Evidence
-from controller.referee.pads import LEAVE_MS, Stay, pair
+from controller.referee.pads import LEAVE_MS, LULL_MS, Stay, pair
 from controller.referee.prompts import Prompt, Topic
 from controller.referee.tempo import HASTY_MS, MIXING_MS, PAUSE_MS
 from controller.rules import Stage
 from firmware_bridge.readings import Button
+
+
+def _begins_a_deal(stay: Stay, before: list[Stay]) -> bool:
+    """Whether the pads were cleared for this piece, and not merely empty while others were looked at."""
+    looked_at = stay.empty_ms < LULL_MS and all(other.snatched for other in before)
+    return stay.empty_ms >= LEAVE_MS and not stay.again and not looked_at
 
 
 class Overtaken:
@@ -14,16 +20,19 @@ class Overtaken:
     def __init__(self, evidence: Evidence, held: list[Stay], dealt: list[Stay], unsure: list[Claim]) -> None:
         """Of the arrivals that were `held`, some were `dealt`, and the `unsure` may be moves or not."""
         self._evidence = evidence
+        self.confirmed = False  # people have said that there is a deal
         self.swaps: set[int] = set()  # seats that have pressed swap since, for whichever round
         for press in [press for press in evidence.presses if dealt and press.at >= dealt[0].since]:
             evidence.presses.remove(press)
             if press.button is Button.SWAP:
                 self.swaps.add(evidence.position.play.order[press.place])
+        if dealt:  # What was misheard since the deal began was no move of the last round.
+            evidence.unsure = [claim for claim in evidence.unsure if claim.stay or claim.at < dealt[0].since]
         lone = {pair(claim.stay) for claim in unsure if claim.stay is not None}
         for stay in held:
             stay.spent = stay in dealt or pair(stay) in lone
         evidence.unsure += unsure
-        starts = [index for index, stay in enumerate(dealt) if stay.empty_ms >= LEAVE_MS and not stay.again]
+        starts = [index for index, stay in enumerate(dealt) if _begins_a_deal(stay, dealt[:index])]
         self.dealt = dealt[max(starts, default=0) :]
 
     def is_the_lost_draw(self, stay: Stay) -> bool:
@@ -50,7 +59,7 @@ class Overtaken:
         asked = self.prompt() == Prompt(Topic.BLIND_TURN, (seat,))
         if button is Button.SWAP and not asked:
             self.swaps.add(seat)
-        return asked and not self.dealt
+        return asked and not any(map(self._evidence.from_bag, self.dealt))
 
     def prompt(self) -> Prompt:
         """What the table must be told before it can score the round."""

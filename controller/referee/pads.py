@@ -14,6 +14,7 @@ CONTEST_MS = 1000
 VISIT_MS = 150
 # After this many readings, a pad that has just come to life has told us what stands on it.
 WARM_READINGS = 3
+WAKING_MS = 250
 # A reader that is reset in a sweep or two has not failed. One that only garbles has, in the end.
 FAILED_MS = {Signal.FAILED: 300, Signal.GARBLED: 10_000}
 # A piece that is missed for less than this may never have moved: its reader was blind for a moment.
@@ -50,9 +51,14 @@ class Stay:
         return self.again or self
 
     @property
+    def seen_to_come(self) -> bool:
+        """As against found there, when its pad came to life."""
+        return self.watched >= WAKING_MS
+
+    @property
     def snatched(self) -> bool:
-        """Whether it was seen to come, and has stood for no longer than a piece that is taken up at once."""
-        return self.watched >= LEAVE_MS and self.seen - self.since < BLINK_MS
+        """Whether it has stood for no longer than a piece that is dealt and taken up at once."""
+        return self.seen_to_come and self.seen - self.since < BLINK_MS
 
 
 def pair(stay: Stay) -> Pair:
@@ -169,6 +175,14 @@ class Pads:
         pad = self._pads[stay.seat]
         blind = last.lost and (pad.failed or now - pad.alive_since < BLINK_MS)
         return not last.gone or blind or now - last.seen < BLINK_MS
+
+    def unwatched(self, seats: Iterable[int], now: int) -> set[int]:
+        """Those of the seats on whose pads a piece may stand unseen."""
+        return {seat for seat in seats if self.failed(seat) or now - self._pads[seat].alive_since < BLINK_MS}
+
+    def lost(self, seats: Collection[int]) -> list[Stay]:
+        """What stood on these pads when their readers failed, and has not been read since."""
+        return [s for s in self._last.values() if s.lost and s.seat in seats and self.failed(s.seat)]
 
     def unfilled(self, seats: Iterable[int]) -> tuple[int, ...]:
         """Those of the seats whose pads work, and are empty."""

@@ -36,12 +36,13 @@ class Playing:
         self._catching_up = 0  # until when people may not have seen that a draw was taken after all
         self._last_told: object = None
         self._claimed_after = minutes.match.previous  # what an undo led to when the newest claim came
+        self._unplayed: list[Stay] = []  # what came during a pause: a deal, or nothing
         self.overtaken: Overtaken | None = None
 
     @property
     def timing(self) -> bool:
         """Whether the mere passing of time could change anything."""
-        waiting = self._claims or self._repair.wrong or self._doubt or self._repair.restoring
+        waiting = self._claims or self._repair.wrong or self._doubt or self._minutes.match.astray
         return bool(waiting) or self.evidence.position.play.stage is not Stage.TURN
 
     @property
@@ -91,6 +92,12 @@ class Playing:
             place >= position.play.place if position.play.stage is Stage.TURN else seat == position.play.turn
         )
 
+    def owes_a_ruling(self, seat: int) -> bool:
+        """Whether a seat seems to have swapped, and the table has yet to say so."""
+        place, play = self.evidence.position.place.get(seat), self.evidence.position.play
+        claims = (claim for claim in self.evidence.claims() if claim.place == place)
+        return play.stage is Stage.TURN and any(claim.button is Button.SWAP for claim in claims)
+
     def press(self, seat: int, button: Button, at: int, now: int) -> None:
         """A button was pressed, at `at`."""
         if self.overtaken is not None and self.overtaken.hear(seat, button):
@@ -101,8 +108,11 @@ class Playing:
         if doubt is not None and not doubt.lull.held():
             doubt.lull.stir(now)
         elif doubt is not None and doubt.weigh_press(button is Button.STAND, seat):
+            drawn = self.evidence.position.play.draws
             self._release()
             self.look(now)
+            if self.evidence.position.play.draws > drawn:
+                self._catching_up = now + READING_MS
         if not self._minutes.match.game.open or not self.may_move(seat):
             return
         position = self.evidence.position
@@ -140,7 +150,7 @@ class Playing:
         """Make every ruling that is certain."""
         if not self._minutes.match.game.open:
             return
-        self._repair.follow(self._trigger)
+        self._repair.follow(self._trigger, now)
         if not self._pads.warm(self._seats):
             return
         self._watch_pads(now)
@@ -155,9 +165,12 @@ class Playing:
 
     def showdown(self, now: int) -> None:
         """Make the moves that there is evidence for, and let all other seats stand."""
-        if self.overtaken is None:
-            self._release()
         self.evidence.unsure = []
+        dealt, unsure = ([], []) if self._holding is None else self._holding.at_a_showdown()
+        if dealt or unsure:
+            self._overtake(dealt, unsure)
+        elif self.overtaken is None:
+            self._release()
         self._finish(now, blindly=True)
 
     def answer(self, topic: Topic, yes: bool, now: int) -> None:
@@ -180,16 +193,27 @@ class Playing:
             if topic is Topic.NEW_DEAL:
                 self._release()
         elif topic is Topic.NEW_DEAL and doubt is not None:
-            self._overtake(*doubt.split())
+            self._overtake(*doubt.split()).confirmed = True
             self._finish(now)
         else:
             self._overtake([], [] if doubt is None else doubt.lone_moves())
             self._finish(now)
 
     def resume(self, now: int) -> None:
-        """What was put down during a pause was not play, and it was not a deal either."""
+        """What was put down during a pause was not play. If it may be a deal, the table asks."""
         self._ruled = self._trigger = now
-        if not self._pads.all_empty(self._seats) and self.overtaken is None:
+        if self.overtaken is not None:
+            return
+        standing, doubt = self._pads.standing(self._seats), self._holding
+        unplayed = [stay for stay in standing if stay.spent and not stay.again]
+        held = [] if doubt is None else doubt.lull.held()
+        if unplayed and (held or len({stay.seat for stay in standing if self.evidence.from_bag(stay)}) > 1):
+            doubt = doubt or self._begin_doubt(unplayed[0].since)
+            doubt.asked = doubt.asked or [*held, *unplayed][0]
+            for stay in unplayed:
+                stay.spent = False
+            self._unplayed += unplayed
+        elif standing and not held:
             self._release()
 
     def prompt(self, now: int) -> Prompt | None:
@@ -210,7 +234,7 @@ class Playing:
         return wait if wait and self._claims and due and not self._repair.restoring else repair or wait
 
     def _rule(self, now: int) -> bool:
-        self._repair.follow(self._trigger)
+        self._repair.follow(self._trigger, now)
         self._repair.inspect(now)
         if self._repair.restoring or (self._holding is not None and self._holding.lull.held()):
             return False
@@ -282,18 +306,22 @@ class Playing:
         new = [stay for stay in standing if evidence.from_bag(stay) and len(self._pads.on(stay.seat)) == 1]
         return new[0] if len(new) >= 2 else None
 
-    def _begin_doubt(self, at: int) -> None:
+    def _begin_doubt(self, at: int) -> Doubt:
         self._doubt = Doubt(Lull(self.evidence, self._pads, self._pack, at - TOGETHER_MS))
         self._dismissed.clear()
+        return self._doubt
 
     def _release(self) -> None:
-        self._doubt, self._outcome = None, Outcome.UNKNOWN
+        for stay in self._unplayed:
+            stay.spent = True
+        self._doubt, self._outcome, self._unplayed = None, Outcome.UNKNOWN, []
         if self._minutes.match.cleared:
             self._minutes.record(facts.Cleared(False))
 
-    def _overtake(self, dealt: list[Stay], unsure: list[Claim]) -> None:
+    def _overtake(self, dealt: list[Stay], unsure: list[Claim]) -> Overtaken:
         held = [] if self._doubt is None else self._doubt.lull.held()
         self._doubt, self.overtaken = None, Overtaken(self.evidence, held, dealt, unsure)
+        return self.overtaken
 
     def _question(self, now: int) -> Prompt | None:
         doubt, play = self._holding, self.evidence.position.play

@@ -6,9 +6,11 @@ from controller.referee import facts
 from controller.referee.dealing import Dealing
 from controller.referee.gathering import Gathering
 from controller.referee.match import Match, Minutes
+from controller.referee.overtaken import Overtaken
 from controller.referee.pads import Pads, Pair, Stay, pair
 from controller.referee.playing import Playing
 from controller.referee.prompts import READING_MS, Prompt, Topic
+from controller.referee.tempo import MIXING_MS
 from firmware_bridge.readings import Button, Press
 
 # Pieces dealt this shortly before a game is started are its first deal. About older ones the table asks.
@@ -100,9 +102,8 @@ class Referee:
         """Answer the question that is showing."""
         assert self.prompt is not None
         if isinstance(self.watch, Playing):
-            confirmed = yes and self.prompt.topic is Topic.NEW_DEAL
             self.watch.answer(self.prompt.topic, yes, now)
-            self._change_watch(now, confirmed)
+            self._change_watch(now)
         else:
             self.watch.answer(yes)
         self.look(now)
@@ -116,11 +117,14 @@ class Referee:
             self._begin_dealing(None)
             return
         assert match.game.play is not None
+        for stand_in, tag in zip(match.tags, before.tags, strict=False):
+            if stand_in.startswith(facts.STAND_IN) and stand_in != tag:
+                self.minutes.record(facts.Recognised(stand_in, tag))
         standing = self._pads.standing(match.game.play.order)
         for stay in standing:
             stay.spent = True
         self.watch = Playing(self.minutes, self._pads, self.pack, standing, now)
-        moved = {tag for tag, _ in match.homes().items() - before.homes().items()}
+        moved = {tag for tag, _ in self.match.homes().items() - before.homes().items()}
         self._send_home(moved, standing)
 
     def resume(self, now: int) -> None:
@@ -171,7 +175,7 @@ class Referee:
         dealing = self.match.moves.get(game.next_dealer, game.next_dealer)
         return [dealing] if game.is_out(game.dealer) else [dealing, game.dealer]
 
-    def _change_watch(self, now: int, confirmed: bool = False) -> bool:
+    def _change_watch(self, now: int) -> bool:
         """The next look is at the new watch, so that a showdown and a deal are each seen and undone alone."""
         watch, game = self.watch, self.match.game
         if isinstance(watch, Dealing) and game.open:
@@ -181,32 +185,38 @@ class Referee:
             for press, at in watch.presses:
                 self.watch.press(press.seat, press.button, at, now)
         elif isinstance(watch, Playing) and not game.open:
-            overtaken = watch.overtaken
-            dealing = self._begin_dealing(None if overtaken is None else overtaken.dealt, confirmed)
-            dealing.swaps = set() if overtaken is None else overtaken.swaps
+            self._begin_dealing(watch.overtaken)
         else:
             return False
         self._due = True
         return True
 
-    def _begin_dealing(self, dealt: list[Stay] | None, confirmed: bool = False) -> Dealing:
-        """`dealt` is what had come of the deal that ended the round; `confirmed`, that people said so."""
+    def _begin_dealing(self, overtaken: Overtaken | None) -> None:
         match = self.match
         standing, old = self._pads.standing(match.next_seats), self._last_seen()
-        swept = confirmed or match.cleared
-        if dealt is None:
-            old |= {pair(stay) for stay in standing if stay.tag in match.tags or stay.spent}
+        swept, dealt = match.cleared, []
+        if overtaken is None:
+            unused = {pair(s) for s in standing if s.spent and s.tag not in match.tags} - old
+            if len({seat for seat, _ in unused}) > 1:  # A deal that was never read: the table will ask.
+                swept = False
+            else:
+                old |= unused
+            if not (swept and standing and standing[0].empty_ms >= MIXING_MS):  # or they may be dealt anew
+                old |= {pair(stay) for stay in standing if stay.tag in match.tags}
             stale = set() if swept else old.intersection(map(pair, standing))
         else:
+            swept, dealt = swept or overtaken.confirmed, overtaken.dealt
             came = {stay for stay in dealt if stay.again is None or stay.again in dealt}
+            if overtaken.confirmed:  # These are not what was named for the last round, but their twins.
+                old -= set(map(pair, came)) - match.last_seen()
             stale = {pair(stay) for stay in standing if stay not in came and stay.tag in match.tags}
             old |= stale
-        stays = sorted({*(dealt or ()), *standing}, key=lambda stay: (stay.since, stay.seat, stay.tag))
+        stays = sorted({*dealt, *standing}, key=lambda stay: (stay.since, stay.seat, stay.tag))
         for stay in stays:
             stay.spent = False
         gathering = Gathering(self._pads, stays, set(match.last_seen()), old, stale, swept)
         self.watch = Dealing(self.minutes, self._pads, self.pack, gathering)
-        return self.watch
+        self.watch.swaps = set() if overtaken is None else overtaken.swaps
 
     def _watch_seats(self) -> None:
         game = self.match.game
@@ -224,7 +234,12 @@ class Referee:
 
     def _send_home(self, tags: set[str], standing: list[Stay]) -> None:
         assert isinstance(self.watch, Playing)
-        tags = tags | {stay.tag for stay in standing if self.watch.evidence.misplaced(stay)}
+        evidence, homes = self.watch.evidence, self.match.homes()
+        tags = tags | {stay.tag for stay in standing if evidence.misplaced(stay)}
+        # Where readers have failed, any piece may lie on the wrong pad.
+        tags |= {tag for tag, seat in homes.items() if self._pads.failed(seat) and not self._pads.find(tag)}
+        lost = self._pads.lost(evidence.position.place)
+        tags |= {s.tag for s in lost if homes.get(s.tag, 0 if evidence.from_bag(s) else s.seat) != s.seat}
         if tags:
             self.minutes.record(facts.Displaced(tuple(sorted(tags | self.match.astray))))
 

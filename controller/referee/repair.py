@@ -3,7 +3,7 @@
 from controller.referee import facts
 from controller.referee.evidence import NEVER, Evidence
 from controller.referee.match import Minutes
-from controller.referee.pads import Pads, Stay
+from controller.referee.pads import BLINK_MS, Pads, Stay
 from controller.referee.prompts import PATIENCE_MS, Prompt, Topic
 
 # The pieces that stand on a hub's pads when it comes to life do not all settle in the same sweep.
@@ -16,6 +16,7 @@ class Repair:
     def __init__(self, minutes: Minutes, pads: Pads, evidence: Evidence) -> None:
         self._minutes, self._pads, self._evidence = minutes, pads, evidence
         self._astray: frozenset[str] = frozenset()
+        self._presumed: set[str] = set()  # taken to be home, though they may lie on a pad that is not read
         self._since = 0
         self._step: Stay | None = None
         self._showing = False
@@ -26,21 +27,26 @@ class Repair:
         """Whether a displaced piece has yet to come home."""
         return bool(self._evidence.muted)
 
-    def follow(self, since: int) -> None:
+    def follow(self, since: int, now: int) -> None:
         """See which displaced pieces have been home. If there are new ones, they were displaced `since`."""
         evidence, astray = self._evidence, self._minutes.match.astray
         if astray != self._astray:
             evidence.muted = (evidence.muted | (astray - self._astray)) & astray
+            self._presumed &= astray
             self._astray, self._since = astray, since
         if not astray or not self._pads.warm(evidence.position.place):
             return
+        for tag in list(self._presumed):
+            self._verify(tag, now)
         for tag in [tag for tag in evidence.muted if self._is_back(tag)]:
             evidence.muted.remove(tag)
+            if self._may_lie_unseen(tag, now):
+                self._presumed.add(tag)
             for stay in evidence.stays:
                 stay.spent = stay.spent or stay.tag == tag
-        if not evidence.muted:
-            self._minutes.record(facts.Displaced(()))
-            self._astray = frozenset()
+        if not evidence.muted and astray != self._presumed:
+            self._astray = frozenset(self._presumed)
+            self._minutes.record(facts.Displaced(tuple(sorted(self._presumed))))
 
     def inspect(self, now: int) -> None:
         """Look for pieces on the wrong pads."""
@@ -85,6 +91,21 @@ class Repair:
 
     def _awkwardness(self, stay: Stay, home: int | None) -> tuple[bool, int]:
         return home is not None and bool(self._pads.on(home)), -self._evidence.position.place[stay.seat]
+
+    def _may_lie_unseen(self, tag: str, now: int) -> bool:
+        position = self._evidence.position
+        home = position.match.homes().get(tag)
+        elsewhere = self._pads.unwatched(position.place, now) - {home}
+        seen_home = home is not None and self._evidence.was_home(tag, home, self._since)
+        return bool(elsewhere) and not seen_home and not tag.startswith(facts.STAND_IN)
+
+    def _verify(self, tag: str, now: int) -> None:
+        """A piece that is found out of place when a reader comes to life has still to go home."""
+        evidence, found = self._evidence, self._pads.find(tag)
+        if found is not None or not self._may_lie_unseen(tag, now):
+            self._presumed.remove(tag)
+        if found is not None and found.watched < BLINK_MS and found.seat in evidence.position.place:
+            evidence.muted.add(tag)
 
     def _is_back(self, tag: str) -> bool:
         evidence, position = self._evidence, self._evidence.position

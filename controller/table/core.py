@@ -187,6 +187,7 @@ class Table:
             self._number = stored.number
             self.view = {**self.view, "version": stored.version + VERSION_GAP}
             self.journal.skip_to(self.view["version"])
+            self.pads.shaky = not match.over  # What was known of the readers is lost.
             self._referee_for(match, now)
 
     def _settle(self, key: str | None = None) -> None:

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.games import Game
-from tests.referee.moments import UPSETS, after_a_round, dealt, hands, outage
+from tests.referee.moments import UPSETS, after_a_round, blink, dealt, hands, outage
 
 
 def test_pieces_that_are_shown_and_put_back_are_no_deal():
@@ -274,3 +274,30 @@ def test_a_yes_takes_in_the_piece_on_a_reader_that_has_come_back_since_the_quest
     game.wait(2)
     game.do("answer", yes=True)
     assert (game.view["round"], hands(game)) == (2, ["4", "5"])
+
+
+def test_a_lone_piece_that_is_put_back_and_left_is_not_dealt_because_its_reader_blinks():
+    game = dealt("4", "5")
+    game.do("showdown")
+    game.clear()
+    game.wait(2.5)
+    game.put("4", 1)
+    for pause in (3, 1):
+        blink(game, 1)
+        game.wait(pause)
+    game.put("9", 2)
+    game.wait(2)
+    assert game.prompt == ("left-standing", 1)
+
+
+def test_two_pieces_of_a_slow_deal_are_kept_while_they_are_looked_at():
+    game = after_a_round()
+    game.clear()
+    game.wait(4)
+    game.put("8", 1)
+    for piece, seat in (("9", 2), ("10", 3)):
+        game.put(piece, seat)
+        game.lift(seat)
+    game.wait(2)
+    game.put("11", 4)
+    assert hands(game) == ["8", "9", "10", "11"]

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.games import Game
-from tests.referee.moments import blink, dealt
+from tests.referee.moments import blink, dealt, hands
 from web_display.contract.services import NotNowError
 
 
@@ -210,3 +210,33 @@ def test_a_deal_beside_a_piece_left_standing_is_no_touch_for_a_missing_draw():
     game.wait(3)
     game.put("12", 1)
     assert (game.phase, game.prompt) == ("playing", ("new-deal",))
+
+
+def test_a_piece_named_in_place_of_one_left_standing_completes_the_deal_when_the_reader_comes_back():
+    game = dealt("4", "5", "6")
+    game.do("showdown")
+    game.lift(2, 3)
+    game.wait(3)
+    game.lay(None, "9", "10")
+    game.fail(1)
+    game.lift(1)
+    game.top.pads[2].append("11")
+    game.wait(0.05)
+    game.top.misread.clear()
+    game.wait(0.5)
+    game.put("11", 1)
+    game.wait(3)
+    assert hands(game) == ["11", "9", "10"]
+
+
+def test_a_named_piece_that_stands_where_it_was_named_for_is_not_asked_off_its_pad():
+    game = dealt("4", "5", "6")
+    game.do("showdown")
+    game.clear()
+    game.fail(1, 2, 3)
+    game.lay("9", "5", "10")
+    game.do("place", seat=1, piece="9")
+    game.do("place", seat=2, piece="5")
+    game.top.misread.clear()
+    game.wait(5)
+    assert (game.view["round"], game.prompt) == (2, None)

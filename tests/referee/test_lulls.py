@@ -396,3 +396,80 @@ def test_a_named_piece_that_is_dealt_to_the_dealers_pad_is_not_read_as_a_draw():
     game.put("5", 3)
     game.press(3, "stand")
     assert (game.tokens, game.prompt) == ([3, 3, 3], ("new-deal",))
+
+
+def test_the_first_piece_of_a_deal_that_ends_a_round_counts_though_it_is_taken_up_at_once():
+    game = dealt("4", "5", "6")
+    game.clear()
+    game.wait(3)
+    game.put("9", 1)
+    game.lift(1)
+    game.lay(None, "10", "11")
+    assert (game.view["round"], game.pieces) == (2, [None, None, None])
+    assert hands(game) == ["9", "10", "11"]
+
+
+def test_a_lone_piece_that_stands_for_longer_than_the_bag_took_to_mix_may_be_the_draw():
+    game = dealt("4", "5")
+    game.clear()
+    game.wait(2)
+    game.put("2", 2)
+    game.wait(3.3)
+    game.put("9", 1)
+    assert (game.tokens, game.prompt) == ([3, 3], ("was-draw", 2))
+
+
+def test_a_confirmed_deal_may_hold_the_twin_of_the_draw_that_was_named():
+    game = dealt("4", "5")
+    game.press(2, "swap")
+    game.clear()
+    game.wait(4)
+    game.lay("4", "2'")
+    answer(game, True)
+    game.do("place", seat=2, piece="2")
+    assert (game.view["round"], game.tokens) == (2, [3, 2])
+
+
+def test_a_swap_that_makes_the_table_take_a_draw_is_not_also_a_second_swap():
+    game = dealt("4", "5", rules=PICHLER)
+    game.press(1, "stand")
+    game.clear()
+    game.top.pads[2].append("horse")
+    game.wait(0.15)
+    game.press(2, "swap")
+    assert (game.tokens, game.prompt) == ([game.tokens[0]] * 2, ("press", 2))
+
+
+def test_a_deal_to_two_whose_clearing_an_outage_hid_is_asked_about_though_one_piece_comes_home():
+    game = dealt("4", "5")
+    game.top.unplugged = {hub.name for hub in game.top.layout.hubs}
+    game.clear()
+    game.wait(2)
+    game.put("1", 2)
+    game.top.unplugged = set()
+    game.wait(0.4)
+    game.put("4", 1)
+    assert (game.tokens, game.prompt) == ([3, 3], ("new-deal",))
+
+
+def test_a_slow_dealer_may_give_two_seats_their_old_pieces():
+    game = dealt("4", "5", "6", "7")
+    game.clear()
+    game.wait(5)
+    for piece, seat in (("1", 4), ("6", 3), ("5", 2), ("9", 1)):
+        game.put(piece, seat)
+        game.wait(2)
+    assert (game.view["round"], game.tokens) == (2, [2, 3, 3, 3])
+
+
+def test_the_old_pieces_dealt_anew_are_asked_about_when_the_console_ends_the_round_meanwhile():
+    game = dealt("4", "5", "6", tokens=[3, 1, 3])
+    game.press(1, "stand")
+    game.press(2, "stand")
+    game.do("leave", seat=2)
+    game.clear()
+    game.wait(3)
+    game.lay("6", None, "4")
+    game.do("stand", seat=3)
+    game.wait(2)
+    assert game.prompt == ("is-deal",)

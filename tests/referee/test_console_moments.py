@@ -1,0 +1,231 @@
+"""Commands that come at awkward moments: in an outage, during a doubt, or while a move waits."""
+
+import pytest
+
+from tests.games import Game, players
+from tests.referee.moments import dealt, hands
+from web_display.contract.services import MalformedError, NotNowError
+
+
+def unplug(game):
+    game.top.unplugged = {hub.name for hub in game.top.layout.hubs}
+
+
+def plug_in(game):
+    game.top.unplugged, game.top.misread = set(), {}
+    game.wait(5)
+
+
+@pytest.mark.parametrize("when", ["before the undo", "after it", "at a restart"])
+def test_an_undone_offer_is_not_read_again_when_the_hub_comes_back(when):
+    game = dealt("4", "dragoon", "6", "7")
+    game.put("4", 2)
+    if when == "before the undo":
+        unplug(game)
+        game.wait(2)
+    game.do("undo")
+    unplug(game)
+    if when == "at a restart":
+        game.restart()
+    game.wait(2)
+    plug_in(game)
+    assert (game.calls, game.tokens, game.prompt) == ([], [3, 3, 3, 3], ("move", 2, 1))
+    game.put("4", 1)
+    game.exchange(3, 4)
+    assert (game.prompt, hands(game)) == (None, ["4", "dragoon", "7", "6"])
+
+
+def test_an_undone_draw_is_not_read_again_when_its_reader_comes_back():
+    game = dealt("4", "5", "6", "1")
+    game.draw(4, "12")
+    game.fail(4)
+    game.do("undo")
+    plug_in(game)
+    assert (game.phase, game.prompt) == ("playing", ("remove", 4))
+
+
+def test_an_undo_holds_nothing_up_on_a_table_with_no_working_reader():
+    game = dealt("4", "5", "6")
+    game.exchange(1, 2)
+    game.fail(1, 2, 3)
+    game.do("undo")
+    game.wait(4)
+    assert game.prompt == ("reader", 1, 2, 3)
+    for seat, button in ((1, "stand"), (2, "swap"), (3, "stand")):
+        game.press(seat, button)
+    assert game.pieces == ["4", "6", "5"]
+
+
+def test_a_piece_that_was_moved_in_a_pause_is_no_offer_when_the_hub_comes_back():
+    game = dealt("4", "dragoon", "6", "7")
+    game.do("pause")
+    unplug(game)
+    game.put("4", 2)
+    game.wait(2)
+    game.do("resume")
+    plug_in(game)
+    assert (game.calls, game.prompt) == ([], ("move", 2, 1))
+
+
+def test_an_undo_does_not_forget_which_tag_a_named_piece_has():
+    game = Game(3)
+    game.fail(2)
+    game.lay("4", "5", "6")
+    game.do("place", seat=2, piece="5")
+    game.press(1, "swap")
+    game.exchange(1, 2)
+    game.do("undo")
+    assert game.prompt == ("move", 1, 2)
+
+
+def test_a_pause_in_mid_deal_does_not_make_its_first_piece_an_offer():
+    game = dealt("4", "dragoon", "6", "7")
+    game.clear()
+    game.wait(3)
+    game.lay(None, "4", "9")
+    game.do("pause")
+    game.wait(3)
+    game.do("resume")
+    game.lay("10", None, None, "11")
+    assert (game.view["round"], game.tokens) == (2, [2, 3, 3, 3])
+
+
+def test_a_pause_does_not_answer_a_question():
+    game = dealt("4", "5")
+    game.clear()
+    game.wait(3)
+    game.lay("4", "1")
+    game.do("pause")
+    game.do("resume")
+    assert (game.tokens, game.prompt) == ([3, 3], ("new-deal",))
+
+
+@pytest.mark.parametrize(("yes", "round_number", "prompt"), [(True, 2, None), (False, 1, ("remove", 4))])
+def test_a_deal_that_is_made_during_a_pause_is_asked_about(yes, round_number, prompt):
+    game = dealt("4", "5", "6", "7")
+    game.do("pause")
+    game.clear()
+    game.wait(3)
+    game.lay("8", "9", "10", "1")
+    game.do("resume")
+    assert game.prompt == ("new-deal",)
+    game.do("answer", yes=yes)
+    game.wait(4)
+    assert (game.view["round"], game.prompt) == (round_number, prompt)
+    assert game.tokens == [3 - yes, 3, 3, 3]
+
+
+def test_the_showdown_command_takes_no_draw_from_the_next_deal():
+    game = dealt("4", "5", "6", "7")
+    game.lift(1, 2, 3)
+    game.wait(3)
+    game.lay(None, "9", "10")
+    game.draw(4, "1")
+    game.put("8", 1)
+    game.do("showdown")
+    assert game.tokens == [2, 3, 3, 3]
+    assert "1" not in game.pieces
+
+
+@pytest.mark.parametrize(("drew", "tokens"), [(True, [3, 2]), (False, [2, 3])])
+def test_the_showdown_command_asks_about_a_piece_that_may_be_drawn_or_dealt(drew, tokens):
+    game = dealt("4", "5")
+    game.clear()
+    game.wait(3)
+    game.put("1", 2)
+    game.do("showdown")
+    assert (game.tokens, game.prompt) == ([3, 3], ("was-draw", 2))
+    game.do("answer", yes=drew)
+    assert game.tokens == tokens
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_piece_that_was_named_early_is_asked_for_again_after_the_bag_is_mixed(restart):
+    game = Game(4)
+    game.fail(1)
+    game.do("place", seat=1, piece="12")
+    game.lay(None, "5", "6")
+    if restart:
+        game.restart()
+        game.wait(1)
+    game.clear()
+    game.wait(4)
+    game.lay("1", "9", "10", "11")
+    assert (game.phase, game.prompt) == ("dealing", ("blind-deal", 1))
+
+
+def test_a_redeal_forgets_what_was_named_for_the_next_deal():
+    game = dealt("4", "5")
+    game.do("showdown")
+    game.fail(1, 2)
+    game.do("place", seat=1, piece="12")
+    game.do("redeal")
+    assert game.prompt == ("blind-deal", 1)
+
+
+def test_a_seat_cannot_leave_while_its_offer_waits():
+    game = dealt("4", "5", "dragoon", "7")
+    game.lift(1)
+    game.offer(2, 3)
+    with pytest.raises(NotNowError, match="yet to rule on seat 2"):
+        game.do("leave", seat=2)
+    game.put("4", 1)
+    game.do("leave", seat=2)
+    assert game.calls == ["Hugg av!"]
+
+
+def test_a_deal_that_waited_for_a_lost_draw_is_asked_about_after_a_redeal():
+    game = dealt("4", "5", "6", "7")
+    game.press(4, "swap")
+    game.deal("8", "9", "10", "11")
+    game.do("redeal")
+    game.wait(2)
+    assert game.prompt == ("is-deal",)
+    game.do("answer", yes=True)
+    assert hands(game) == ["8", "9", "10", "11"]
+
+
+def test_a_yes_that_came_too_soon_is_no_move_once_it_is_repeated():
+    game = dealt("4", "5", "6", "7")
+    game.clear()
+    game.wait(3)
+    game.lay("6", "7", "4", "5")
+    assert game.prompt == ("new-deal",)
+    for _ in range(2):
+        game.wait(1.5)
+        game.press(4, "stand")
+        game.wait(1)
+    assert game.tokens == [2, 3, 3, 3]
+
+
+def test_a_deal_to_a_player_who_has_changed_seats_ends_a_round_that_nobody_ended():
+    game = Game(5, players=players([1, 2]))
+    game.deal("4", "5")
+    game.do("move", seat=1, to=4)
+    game.clear()
+    game.wait(3)
+    game.lay(None, "1", None, "9")
+    game.wait(2)
+    assert game.prompt == ("new-deal",)
+    game.do("answer", yes=True)
+    assert (game.view["round"], game.tokens) == (2, [3, 2])
+
+
+def test_a_newcomer_is_not_shown_with_the_piece_of_the_player_who_left():
+    game = dealt("4", "5", "6")
+    game.do("leave", seat=3)
+    game.do("showdown")
+    game.do("join", seat=3, name="Gus")
+    assert (game.pieces, game.view["seats"][2]["waiting"]) == (["4", "5", None], True)
+
+
+def test_the_view_says_where_a_player_is_moving_to():
+    game = Game(4, players=players([1, 2]))
+    game.do("move", seat=2, to=4)
+    assert [seat["moving_to"] for seat in game.view["seats"]] == [None, 4]
+
+
+@pytest.mark.parametrize("name", ["\u200b", "\u200d \u0301"])
+def test_a_name_that_cannot_be_seen_is_refused(name):
+    with pytest.raises(MalformedError, match="should have 1 to 40 characters"):
+        Game(2).do("rename", seat=1, name=name)

@@ -45,6 +45,7 @@ class Dealing:
         self._still = False  # none has come for a while
         self._denied: set[Stay] = set()  # what stood there when people said that it was no deal
         self.swaps: set[int] = set()  # seats whose swap may have been for this deal or for the last round
+        self.later: list[Stay] = []  # what came after a whole deal that the table has yet to read
         self.play: list[Stay] = []  # once the deal is accepted, the arrivals that may be early play
         self.presses: list[tuple[Press, int]] = []  # and the presses, with their times
 
@@ -57,6 +58,9 @@ class Dealing:
     def arrive(self, stay: Stay) -> None:
         """A piece has arrived. While a seat with a failed reader is all that is missing, a new one is its."""
         need, deal = self._need, self._deal
+        if self.later:
+            self.later.append(stay)
+            return
         if stay.spent:
             self._gathering.swept = False
         elif need is not None and need.topic is Topic.BLIND_DEAL and deal is not None:
@@ -129,6 +133,11 @@ class Dealing:
         self._need = need
         if need is None and not self._missing() and self._pads.warm(seats) and now >= self._late_touch[2]:
             self._accept(dealt)
+        elif self.later:
+            later, self.later = self.later, []
+            for stay in later:
+                self.arrive(stay)
+            self.look(now)
 
     def take_as_dealt(self) -> None:
         """People say that what is on the pads is the deal. Raises `IllegalError` if a seat has nothing."""
@@ -239,4 +248,5 @@ class Dealing:
                     homed.add(stay.tag)
                 stay.spent = stay.spent or stay.tag not in homed or (stay.tag, stay.seat) == touch
                 self.play.append(stay)
+        self.play += [stay for stay in self.later if stay.seat in tags]
         self.play += [stay for stay in self._pads.standing(tags) if stay not in self.play]

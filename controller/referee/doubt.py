@@ -184,6 +184,9 @@ class Doubt:
         evidence = self._evidence
         if evidence.position.match.game.rules.ties != "draw":
             return False
+        drawn = {pair(stay) for stay in self.lull.draws()}
+        if len(drawn) > len({seat for seat, _ in drawn}) and not self.lull.strays(self.lull.held()[:-1]):
+            return True  # No deal gives a seat two pieces, and exchanges may have gone unseen.
         last_new = [stay for stay in self.lull.held() if evidence.from_bag(stay)][-1]
         play = evidence.forecast(last_new.since, everyone_stands=True).game.play
         return play is not None and bool(play.tied) and bool(evidence.claims(before=last_new.since))

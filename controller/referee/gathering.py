@@ -25,7 +25,11 @@ class Gathering:
         self._pads = pads
         self.stays = stays
         self._homes = homes
-        self._shown = {s.first for s in stays if s.bare_ms < LULL_MS or s.seen - s.since > LEFT_STANDING_MS}
+        self._shown = {
+            s.first
+            for s in stays
+            if s.bare_ms < LULL_MS or (s.seen - s.since > LEFT_STANDING_MS and s.empty_ms < SLOW_MS)
+        }
         self.old = old
         self.stale = stale
         self.doubted: set[Pair] = set()  # as good as old, until the pads are next cleared

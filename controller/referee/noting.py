@@ -13,10 +13,10 @@ from firmware_bridge.readings import Button
 MOST_HELD = 100
 
 
-def note(evidence: Evidence, claims: list[Claim], doubt: Doubt | None) -> facts.Noted:
-    """The claims, and all that a doubt is holding."""
+def note(evidence: Evidence, claims: list[Claim], waiting: list[Stay], asked: Stay | None) -> facts.Noted:
+    """The claims, and the arrivals that may be the next deal. `asked` is as in `Doubt`."""
     order = evidence.position.play.order
-    held = [] if doubt is None else _without_blinks(doubt)[:MOST_HELD]
+    held = [s for s in waiting if s.again is None or s.again not in waiting or s is asked][:MOST_HELD]
     began = held[0].since if held else None
     sure = [claim for claim in claims if claim.stay is None or began is None or claim.at < began]
     signs = sorted([*sure, *(Claim(stay.since, 0, stay) for stay in held)], key=lambda claim: claim.at)
@@ -25,20 +25,12 @@ def note(evidence: Evidence, claims: list[Claim], doubt: Doubt | None) -> facts.
         stay = claim.stay
         if stay is None:
             return facts.Sign(order[claim.place], claim.button.value)
-        if doubt is None or stay not in held:
+        if stay not in held:
             return facts.Sign(stay.seat, stay.tag)
         rested = stay.seen - stay.since >= MIXING_MS
-        return facts.Sign(stay.seat, stay.tag, (stay.empty_ms, stay.bare_ms), rested, stay is doubt.asked)
+        return facts.Sign(stay.seat, stay.tag, (stay.empty_ms, stay.bare_ms), rested, stay is asked)
 
     return facts.Noted(tuple(map(sign, signs)), tuple(map(sign, evidence.unsure)))
-
-
-def _without_blinks(doubt: Doubt) -> list[Stay]:
-    return [
-        s
-        for s in doubt.lull.held()
-        if s.again is None or s.again.since < doubt.lull.began or s is doubt.asked
-    ]
 
 
 def recall(evidence: Evidence, pads: Pads, pack: Mapping[str, str], now: int) -> Doubt | None:

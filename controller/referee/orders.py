@@ -143,6 +143,8 @@ def _not_drawing(referee: Referee) -> None:
 
 
 def _turn(referee: Referee, command: commands.Turn, now: int) -> None:
+    if not referee.match.paused and referee.mishears(command.seat, now):
+        return
     if referee.asks(command.seat, now):
         _answer(referee, command.do == "stand", now)
         return

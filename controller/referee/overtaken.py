@@ -1,5 +1,7 @@
 """A round that people have left behind before the table could score it, and the deal that waits for it."""
 
+from collections.abc import Collection
+
 from controller.referee.evidence import Claim, Evidence
 from controller.referee.pads import LEAVE_MS, LULL_MS, Stay, pair
 from controller.referee.prompts import Prompt, Topic
@@ -11,7 +13,8 @@ from firmware_bridge.readings import Button
 def _begins_a_deal(stay: Stay, before: list[Stay]) -> bool:
     """Whether the pads were cleared for this piece, and not merely empty while others were looked at."""
     looked_at = stay.empty_ms < LULL_MS and all(other.snatched for other in before)
-    return stay.empty_ms >= LEAVE_MS and not stay.again and not looked_at
+    back = stay.again or (not stay.seen_to_come and pair(stay) in map(pair, before))
+    return stay.empty_ms >= LEAVE_MS and not back and not looked_at
 
 
 class Overtaken:
@@ -51,8 +54,18 @@ class Overtaken:
 
     def was_no_draw(self, stay: Stay) -> None:
         """If the deal came soon after this piece, it was dealt too, and taken up at once."""
-        if self.dealt and self.dealt[0].since - stay.since < PAUSE_MS:
+        unseen = self._evidence.blind(self._evidence.position.place[stay.seat])  # Another may be there now.
+        if self.dealt and self.dealt[0].since - stay.since < PAUSE_MS and not unseen:
             self.dealt.insert(0, stay)
+
+    def played(self, seats: Collection[int]) -> list[Stay]:
+        """The arrivals after each of these seats had been dealt a piece: people may have played on."""
+        waiting = set(seats)
+        for index, stay in enumerate(self.dealt, 1):
+            waiting.discard(stay.seat)
+            if not waiting:
+                return self.dealt[index:]
+        return []
 
     def hear(self, seat: int, button: Button) -> bool:
         """A press. True if it tells the last round's move: it was asked for, and no other round is dealt."""

@@ -283,7 +283,7 @@ class Pads:
         last = self._last.get(stay.tag)
         if last is not None and last.seat == stay.seat:
             together = sum(other.gone and other.seen == last.seen for other in self._last.values())
-            if last.lost or together <= 2:  # More readers than that do not blink at once.
+            if last.lost or together < max(3, len(self.working(self.in_play))):  # All do not blink at once.
                 stay.away_ms = stay.watched if last.lost else stay.since - last.seen
                 stay.again = last.first if stay.away_ms < BLINK_MS else None
 

@@ -272,7 +272,11 @@ class Playing:
             evidence.forget(self._claims, now)
         horizon = self._repair.horizon(self._ruled)
         credible = [claim for claim in self._claims if claim.stay is None or claim.at < horizon]
-        noted = noting.note(evidence, credible, doubt)
+        waiting, asked = ([], None) if doubt is None else (doubt.lull.held(), doubt.asked)
+        if self.overtaken is not None and self.overtaken.dealt:
+            waiting = self.overtaken.dealt
+            asked = waiting[0]
+        noted = noting.note(evidence, credible, waiting, asked)
         if noted != self._minutes.match.noted:
             self._minutes.record(noted)
 

@@ -17,6 +17,7 @@ from firmware_bridge.readings import Button, Press
 FRESH_MS = 10_000
 # A dealer who has a move left may make it without looking up. For this long such a press is asked for again.
 ABSORBED_MS = 3000
+FEW = 3  # players
 # A press this soon after a question has gone by itself may still be an answer.
 ANSWERING_MS = 500
 
@@ -96,7 +97,20 @@ class Referee:
         """Whether a question is showing, which this seat's buttons answer."""
         if self.prompt is None or self.prompt.topic.kind != "question" or seat not in self._dealers():
             return False
+        if self.prompt.topic is Topic.WAS_DRAW and len(self.match.game.live) <= FEW:
+            return now - self._asked >= ABSORBED_MS  # In the new round this seat's turn comes at once.
         return self.prompt.topic not in (Topic.NEW_DEAL, Topic.WAS_DRAW) or now - self._asked >= READING_MS
+
+    def mishears(self, seat: int, now: int) -> bool:
+        """Whether the dealer's press may be an answer as well as a move. If so, it is asked for again."""
+        if not isinstance(self.watch, Playing) or seat != self.match.game.dealer:
+            return False
+        unread = self.prompt == Prompt(Topic.NEW_DEAL) and now - self._asked < ABSORBED_MS
+        late = now < self._answerable and not self.asks(seat, now)
+        ambiguous = late or (unread and self.watch.dealer_may_play)
+        if ambiguous:
+            self.watch.mishear(seat, now)
+        return ambiguous
 
     def answer(self, yes: bool, now: int) -> None:
         """Answer the question that is showing."""
@@ -150,8 +164,7 @@ class Referee:
     def _press(self, press: Press, now: int) -> None:
         if self.match.over or self.match.paused:
             return
-        if isinstance(self.watch, Playing) and self._is_ambiguous(press, self.watch, now):
-            self.watch.mishear(press.seat, now)
+        if self.mishears(press.seat, now):
             self.look(now)
         elif self.asks(press.seat, now):
             self.answer(press.button is Button.STAND, now)
@@ -160,12 +173,6 @@ class Referee:
             self.look(now)
         elif now >= self._answerable or press.seat not in self._dealers():
             self.watch.press(press, now)
-
-    def _is_ambiguous(self, press: Press, watch: Playing, now: int) -> bool:
-        """Whether the dealer's press may be an answer as well as a move."""
-        unread = self.prompt == Prompt(Topic.NEW_DEAL) and now - self._asked < ABSORBED_MS
-        late = now < self._answerable and not self.asks(press.seat, now)
-        return press.seat == self.match.game.dealer and (late or (unread and watch.dealer_may_play))
 
     def _dealers(self) -> list[int]:
         """Who answers questions. Between rounds the display still names the last dealer, so both may."""
@@ -194,7 +201,7 @@ class Referee:
     def _begin_dealing(self, overtaken: Overtaken | None) -> None:
         match = self.match
         standing, old = self._pads.standing(match.next_seats), self._last_seen()
-        swept, dealt = match.cleared, []
+        swept, dealt, played = match.cleared, [], []
         if overtaken is None:
             unused = {pair(s) for s in standing if s.spent and s.tag not in match.tags} - old
             if len({seat for seat, _ in unused}) > 1:  # A deal that was never read: the table will ask.
@@ -206,6 +213,7 @@ class Referee:
             stale = set() if swept else old.intersection(map(pair, standing))
         else:
             swept, dealt = swept or overtaken.confirmed, overtaken.dealt
+            played = overtaken.played(match.next_seats)
             came = {stay for stay in dealt if stay.again is None or stay.again in dealt}
             if overtaken.confirmed:  # These are not what was named for the last round, but their twins.
                 old -= set(map(pair, came)) - match.last_seen()
@@ -214,9 +222,11 @@ class Referee:
         stays = sorted({*dealt, *standing}, key=lambda stay: (stay.since, stay.seat, stay.tag))
         for stay in stays:
             stay.spent = False
+        stays = [stay for stay in stays if stay not in played]
         gathering = Gathering(self._pads, stays, set(match.last_seen()), old, stale, swept)
         self.watch = Dealing(self.minutes, self._pads, self.pack, gathering)
-        self.watch.swaps = set() if overtaken is None else overtaken.swaps
+        if overtaken is not None:
+            self.watch.swaps, self.watch.later = overtaken.swaps, played
 
     def _watch_seats(self) -> None:
         game = self.match.game

@@ -301,3 +301,15 @@ def test_two_pieces_of_a_slow_deal_are_kept_while_they_are_looked_at():
     game.wait(2)
     game.put("11", 4)
     assert hands(game) == ["8", "9", "10", "11"]
+
+
+def test_a_piece_whose_reader_blinks_just_as_the_others_are_gathered_was_left_standing():
+    game = after_a_round()
+    game.lift(4)
+    game.top.misread[1] = "-"
+    game.lift(2, 3)
+    game.top.misread.clear()
+    game.wait(2.2)
+    game.lay(None, "9", "10", "11")
+    game.wait(2)
+    assert game.prompt == ("left-standing", 1)

@@ -473,3 +473,64 @@ def test_the_old_pieces_dealt_anew_are_asked_about_when_the_console_ends_the_rou
     game.do("stand", seat=3)
     game.wait(2)
     assert game.prompt == ("is-deal",)
+
+
+def test_a_swap_in_the_new_round_of_two_does_not_answer_a_question_about_the_last():
+    game = dealt("4", "5")
+    game.clear()
+    game.wait(3)
+    game.put("1", 2)
+    game.lift(2)
+    game.wait(4)
+    game.lay("9", "10")
+    game.wait(1)
+    game.press(2, "swap")
+    assert (game.tokens, game.prompt) == ([3, 3], ("was-draw", 2))
+    game.wait(2)
+    game.press(2, "stand")
+    assert (game.tokens, game.prompt) == ([3, 2], ("press", 2))
+
+
+def test_the_consoles_swap_for_a_dealer_who_plays_on_has_not_answered_the_question():
+    game = dealt("4", "5", rules=PICHLER)
+    game.clear()
+    game.wait(3)
+    game.lay("4", "2")
+    game.wait(1)
+    game.do("swap", seat=2)
+    assert game.prompt == ("new-deal",)
+    answer(game, False)
+    assert game.prompt == ("press", 2)
+
+
+def test_a_false_start_is_not_dealt_to_a_seat_whose_reader_has_since_failed():
+    game = dealt("4", "5", "6")
+    game.clear()
+    game.wait(3)
+    game.put("1", 3)
+    game.lift(3)
+    game.fail(3)
+    game.wait(2)
+    game.lay("9", "10", "11")
+    answer(game, False)
+    game.do("stand", seat=3)
+    assert (game.view["round"], game.prompt) == (1, ("blind-deal", 3))
+
+
+def test_two_draws_on_one_pad_and_one_on_another_may_be_a_tie():
+    game = dealt("4", "5", "plate", rules=PICHLER)
+    game.clear()
+    game.put("9", 3)
+    game.put("plate'", 3)
+    game.put("10", 2)
+    assert (game.phase, game.prompt) == ("playing", ("new-deal",))
+
+
+def test_a_draw_in_a_round_that_is_played_while_the_last_is_unscored_is_not_taken_as_dealt():
+    game = dealt("4", "5", "6")
+    game.press(3, "swap")
+    game.deal("8", "9", "10")
+    game.exchange(2, 3)
+    game.draw(1, "1")
+    game.do("place", seat=3, piece="2")
+    assert (game.view["round"], game.pieces, game.tokens) == (2, ["1", "10", "9"], [2, 3, 2])

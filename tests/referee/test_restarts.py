@@ -134,3 +134,15 @@ def test_a_neighbours_tag_at_a_restart_is_no_evidence_though_its_own_pad_misses_
     game.put("4", 1)
     game.wait(4)
     assert (game.turn, game.prompt) == (1, None)
+
+
+def test_a_deal_that_waits_for_the_last_round_is_kept_through_a_restart_though_it_is_in_the_hand():
+    game = dealt("4", "5", "6")
+    game.press(3, "swap")
+    game.deal("8", "9", "10")
+    game.lift(1, 2)
+    game.restart()
+    game.wait(1)
+    assert game.prompt == ("lost-draw", 3)
+    game.do("place", seat=3, piece="1")
+    assert (game.view["round"], game.tokens) == (2, [3, 3, 2])

@@ -62,7 +62,7 @@ def _beginning(stays: Sequence[Stay], first_new: int, old: Collection[Pair]) -> 
     The last round's pieces are dealt again, one in 42 to the same seat, so it takes a sign that one was not:
     that it came long before the others, or that others were put back with it and then gathered.
     """
-    gaps = {index: b.since - a.since for index, (a, b) in enumerate(pairwise(stays), 1) if pair(a) != pair(b)}
+    gaps = {index: _gap(a, b) for index, (a, b) in enumerate(pairwise(stays), 1) if pair(a) != pair(b)}
     for index in range(first_new, 0, -1):
         before = stays[index - 1]
         pace = min((gap for other, gap in gaps.items() if other != index), default=0)
@@ -82,6 +82,11 @@ def _beginning(stays: Sequence[Stay], first_new: int, old: Collection[Pair]) -> 
         ):
             return index
     return 0
+
+
+def _gap(one: Stay, other: Stay) -> int:
+    """A piece that is found again after an outage has stood there since it first came."""
+    return other.since - (one.first if other.seen_to_come and not one.seen_to_come else one).since
 
 
 def _take(had: dict[int, list[str]], stay: Stay, stale: Collection[Pair]) -> None:

@@ -9,7 +9,7 @@ from controller.referee.gathering import Gathering
 from controller.referee.match import Minutes
 from controller.referee.pads import Pads, Stay, pair
 from controller.referee.prompts import PATIENCE_MS, READING_MS, Prompt, Topic, touch_pad
-from controller.referee.tempo import MIXING_MS
+from controller.referee.tempo import DEALING_MS, MIXING_MS
 from controller.rules import IllegalError
 from firmware_bridge.readings import Press
 
@@ -131,7 +131,9 @@ class Dealing:
         if need != self._need and not (_doubts(need) and _doubts(self._need)):
             self._need_since = now
         self._need = need
-        if need is None and not self._missing() and self._pads.warm(seats) and now >= self._late_touch[2]:
+        dealer_goes_on = self._gathering.may_be_void(dealt.values()) and now - self._arrived < DEALING_MS
+        waits = dealer_goes_on or now < self._late_touch[2]
+        if need is None and not self._missing() and self._pads.warm(seats) and not waits:
             self._accept(dealt)
         elif self.later:
             later, self.later = self.later, []

@@ -1,6 +1,6 @@
 """The pads between rounds: whether they have been cleared, and which arrivals since may be a deal."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from controller.referee.deal import LEFT_STANDING_MS, Deal, read_deal
 from controller.referee.evidence import MOST_STAYS
@@ -40,6 +40,7 @@ class Gathering:
         self.empty_since: int | None = None  # when the pads last became all empty
         self._before_clearing: list[Stay] = []  # kept while the clearing may turn out to be a blink
         self._snatched: list[Stay] = []  # those of them that were taken up as soon as they were dealt
+        self._false_start: set[str] = set()  # and those after which there was time to mix the bag again
         self._left: Pair | None = None
         for stay in stays:
             self._find_left(stay)
@@ -87,6 +88,10 @@ class Gathering:
             return None
         stays = [stay for stay in self.stays if stay.seat in seats and stay.tag not in leaving_out]
         return read_deal(sorted(stays, key=lambda stay: stay.since), self.old | self.doubted, self.stale)
+
+    def may_be_void(self, tags: Iterable[str]) -> bool:
+        """Whether one of these pieces is in the hand, or else went back in the bag after a false start."""
+        return any(tag in self._false_start and self._pads.find(tag) is None for tag in tags)
 
     def is_odd(self, standing: list[Stay], hidden: bool) -> bool:
         """Whether pieces have come after a lull: not all to their homes, or with some pad `hidden`."""
@@ -161,8 +166,10 @@ class Gathering:
             # All was empty only because each piece was taken up at once, or this one was slow to settle.
             if self._snatched and empty < SLOW_MS:
                 self.stays = self._snatched
+                self._false_start = {other.tag for other in self.stays if empty >= LULL_MS}
             elif empty < SETTLING_MS:
-                self.stays = [other for other in earlier if not self.is_old(other)]
+                began = min((other.since for other in earlier if not self.is_old(other)), default=stay.since)
+                self.stays = [other for other in earlier if other.since >= began]
             earlier = [other for other in earlier if other not in self.stays and empty <= BLINK_MS]
             self._snatched = []
         same = [other for other in earlier if other.tag == stay.tag]

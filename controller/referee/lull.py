@@ -11,6 +11,10 @@ from controller.referee.tempo import DEALING_MS, ENDING_MS, PAUSE_MS, SLOW_MS
 from controller.rules import Stage
 
 
+def _last_came(stays: list[Stay], otherwise: int) -> int:
+    return max((stay.since for stay in stays if not stay.again), default=otherwise)
+
+
 class Lull:
     """A view of the evidence from `began` on."""
 
@@ -51,8 +55,10 @@ class Lull:
         return min(stay.empty_ms, stay.since - self._unmixed_until)
 
     def quiet(self, stays: list[Stay], now: int) -> int:
-        """The time since the last of these came, blinks aside."""
-        return now - max((stay.since for stay in stays if not stay.again), default=self.began)
+        """For how long the pads have been read since the last of these came, blinks aside."""
+        standing = self.pads.standing(self.evidence.position.place)
+        read = max((stay.seen for stay in standing), default=now if self.working() else 0)
+        return min(now, read) - _last_came(stays, self.began)
 
     def bursts(self) -> list[list[Stay]]:
         """The arrivals, cut wherever the pieces could have been gathered."""
@@ -141,7 +147,7 @@ class Lull:
 
     def _parts(self, burst: list[Stay], stay: Stay) -> bool:
         """Whether all but one piece may have been gathered between some arrivals and the next."""
-        pause = self.quiet(burst, stay.since)
+        pause = stay.since - _last_came(burst, self.began)
         if stay.bare_ms < LULL_MS or pause < LULL_MS:
             return False
         played = len({other.tag for other in burst}) > 1

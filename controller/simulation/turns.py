@@ -47,6 +47,7 @@ class Turns:
             if room.chance(self._habits.wrong_move):
                 yield from self._finish_return()
                 yield from mishaps.wrong_move(room, self._heeding)
+                yield from self._heeding.pause(0)
         swaps = room.chance(0.8 if self._in_chain else self._urge_to_swap())
         self._in_chain = False
         yield from self._swap(seat) if swaps else self._stand(seat)

@@ -313,3 +313,41 @@ def test_a_piece_whose_reader_blinks_just_as_the_others_are_gathered_was_left_st
     game.lay(None, "9", "10", "11")
     game.wait(2)
     assert game.prompt == ("left-standing", 1)
+
+
+def test_pieces_that_were_put_back_before_an_outage_are_no_slow_start_of_a_deal():
+    game = dealt("4", "5", "6")
+    game.do("showdown")
+    game.clear()
+    game.wait(3)
+    game.lay("6", "4")
+    game.top.unplugged = {hub.name for hub in game.top.layout.hubs}
+    game.lift(1)
+    outage(game, 1.2)
+    game.wait(2.5)
+    game.put("9", 3)
+    game.draw(2, "10")
+    assert game.view["round"] == 1
+    game.put("11", 1)
+    assert hands(game) == ["11", "10", "9"]
+
+
+def test_a_false_start_does_not_complete_the_deal_that_follows_it():
+    game = Game(2)
+    game.put("fool", 2)
+    game.lift(2)
+    game.wait(2.3)
+    game.lay("4", "5")
+    assert hands(game) == ["4", "5"]
+
+
+def test_an_old_piece_that_is_dealt_and_taken_up_counts_though_the_pads_are_empty_for_an_instant():
+    game = after_a_round()
+    game.clear()
+    game.wait(3)
+    game.lay("9", "4")
+    game.top.pads[1].clear()
+    game.top.pads[2].clear()
+    game.wait(0.3)
+    game.lay(None, None, "10", "11")
+    assert hands(game) == ["9", "4", "10", "11"]

@@ -534,3 +534,17 @@ def test_a_draw_in_a_round_that_is_played_while_the_last_is_unscored_is_not_take
     game.draw(1, "1")
     game.do("place", seat=3, piece="2")
     assert (game.view["round"], game.pieces, game.tokens) == (2, ["1", "10", "9"], [2, 3, 2])
+
+
+def test_a_draw_is_not_taken_because_the_hub_fell_silent_before_the_dealer_went_on():
+    game = dealt("4", "5", "6")
+    game.press(3, "swap")
+    game.lift(2, 3)
+    game.wait(3)
+    game.put("1", 3)
+    game.top.unplugged = {hub.name for hub in game.top.layout.hubs}
+    game.put("9", 2)
+    game.wait(3)
+    game.top.unplugged = set()
+    game.wait(1)
+    assert (game.tokens, game.prompt) == ([3, 3, 3], ("new-deal",))

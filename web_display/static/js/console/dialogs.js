@@ -1,8 +1,9 @@
 // The console's dialogs: one seat's affairs, entering a piece, a new player, and "are you sure?".
 
+import { padOf } from "../seating.js";
 import { t } from "../words.js";
 import { byId, element, onPress, onSubmit, pieceLabel, setChoices, setText } from "./dom.js";
-import { freeSeats, onSeatPressed, padOf, seatAt } from "./seats.js";
+import { freeSeats, onSeatPressed, seatAt } from "./seats.js";
 import { clearProblems, gameInPlay, send, sendFor, table } from "./table.js";
 
 let seatShown = null;

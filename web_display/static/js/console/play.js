@@ -1,9 +1,10 @@
 // The console during a game: what has just happened, what the table needs, and the moves of the seat in turn.
 
+import { padOf } from "../seating.js";
 import { t, tell } from "../words.js";
 import { askFirst, openJoin, openPlace } from "./dialogs.js";
 import { byId, onPress, setEnabled, setLines, setText } from "./dom.js";
-import { freeSeats, padOf, seatAt, showSeats } from "./seats.js";
+import { freeSeats, seatAt, showSeats } from "./seats.js";
 import { sendFor, table } from "./table.js";
 
 const LINES = 3;

@@ -1,5 +1,6 @@
 // The grid of seats. Each keeps its button for as long as it plays, so a new view never swallows a tap.
 
+import { padOf } from "../seating.js";
 import { t } from "../words.js";
 import { byId, element, setText } from "./dom.js";
 
@@ -7,11 +8,6 @@ const grid = byId("seats");
 
 export function seatAt(view, number) {
   return view.seats.find(({ seat }) => seat === number);
-}
-
-/** The pad on which a player's piece is due: between rounds, that of the seat that they are moving to. */
-export function padOf(view, seat) {
-  return view.phase === "playing" ? seat.seat : (seat.moving_to ?? seat.seat);
 }
 
 export function freeSeats(view) {

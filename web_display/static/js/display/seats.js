@@ -1,5 +1,6 @@
 // One seat: its name board, its tokens and what stands on its pad. Where it goes is the board's business.
 
+import { padOf } from "../seating.js";
 import { t } from "../words.js";
 import { element, redraw, write } from "./dom.js";
 import { medallion } from "./pieces.js";
@@ -22,7 +23,7 @@ function purse(tokens) {
 /** What marks the seat out just now, as class names. */
 function marks(seat, view, mine) {
   const playing = view.phase === "playing";
-  const pad = playing ? seat.seat : (seat.moving_to ?? seat.seat);
+  const pad = padOf(view, seat);
   return {
     turn: view.turn === seat.seat && view.phase !== "finished",
     facing: playing && view.turn !== null && view.facing === seat.seat,
@@ -65,7 +66,8 @@ export function createSeat(number) {
   const piece = element("span", "piece");
   const change = element("span", "change");
   const label = element("span", "label", name, tokens, words);
-  const node = element("li", "seat", element("span", "stud", String(number)), label);
+  const stud = element("span", "stud");
+  const node = element("li", "seat", stud, label);
   node.append(element("span", "spot", piece, change));
   node.dataset.seat = number;
   change.setAttribute("aria-hidden", "true");
@@ -75,6 +77,7 @@ export function createSeat(number) {
     const gained = reckoning(seat, view);
     for (const [mark, on] of Object.entries({ ...is, loser: gained < 0 })) node.classList.toggle(mark, on);
     node.ariaCurrent = is.turn ? "true" : null;
+    write(stud, String(padOf(view, seat)));
     write(name, seat.name);
     write(words, spoken(seat, is).join(", "));
     write(change, gained ? `${gained < 0 ? "−" : "+"}${Math.abs(gained)}` : "");

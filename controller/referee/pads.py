@@ -12,6 +12,9 @@ LEAVE_READINGS = 3
 # An empty pad may read its neighbour's tag for a moment.
 CONTEST_MS = 1000
 VISIT_MS = 150
+# A piece that is lifted is unread for AIR_MS or more. One that is not must be off its old pad for SLID_MS.
+AIR_MS = 200
+SLID_MS = 480
 # After this many readings, a pad that has just come to life has told us what stands on it.
 WARM_READINGS = 3
 WAKING_MS = 250
@@ -231,7 +234,7 @@ class Pads:
             elsewhere = self._where.get(tag)
             if tag not in self._known or (elsewhere is not None and elsewhere.seat == pad.seat):
                 continue
-            if tag in pad.rising and elsewhere is None and not self._contested(pad.rising[tag], now):
+            if tag in pad.rising and elsewhere is None and self._has_settled(pad.rising[tag], now):
                 self._arrive(pad, pad.rising[tag], now)
             elif tag in pad.rising and (elsewhere is None or elsewhere.seen < pad.rising[tag].since):
                 rising[tag] = visit = pad.rising[tag]
@@ -249,6 +252,14 @@ class Pads:
             pad = self._pads[visit.seat]
             pad.steady = None
             self._arrive(pad, visit, now)
+
+    def _has_settled(self, stay: Stay, now: int) -> bool:
+        """A piece that was never in the air has slid, or a shaky pad misses it while the next reads it."""
+        last = self._last.get(stay.tag)
+        slid = last is not None and last.seat != stay.seat and stay.since - last.seen < AIR_MS
+        if self.shaky and last is not None and slid and now - last.seen < SLID_MS:
+            return False
+        return not self._contested(stay, now)
 
     def _contested(self, stay: Stay, now: int) -> bool:
         """Whether another pad has begun to read the piece too. It goes where it last stood, or else waits."""

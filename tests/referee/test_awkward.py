@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.referee.moments import dealt, hands
+from tests.games import uid
+from tests.referee.moments import blink, dealt, hands
 
 
 def test_nobody_ends_the_round_and_the_pads_are_dealt_again():
@@ -232,3 +233,15 @@ def test_a_pad_that_garbles_in_an_exchange_is_not_asked_for_a_piece_that_may_hav
     game.put("4", 2)
     game.wait(4)
     assert game.prompt is None
+
+
+@pytest.mark.parametrize(("seconds", "turn"), [(0.35, 1), (0.6, 2)])
+def test_a_tag_that_the_next_pad_reads_while_its_own_misses_it_must_stay_there(seconds, turn):
+    game = dealt("4", "5", "6")
+    blink(game, 3, 0.05)
+    game.lift(1)
+    game.top.misread = {1: uid("5"), 2: "-"}
+    game.wait(seconds)
+    game.top.misread = {}
+    game.wait(1)
+    assert game.turn == turn

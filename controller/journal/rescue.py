@@ -4,7 +4,8 @@ import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from itertools import count
+from itertools import count, groupby
+from operator import itemgetter
 from pathlib import Path
 
 from controller.journal.salvage import pages_of
@@ -80,23 +81,25 @@ def _copy(path: Path, to: Path) -> None:
         shutil.copy(f"{path}-wal", f"{to}-wal")
 
 
-def _readable(path: Path, scratch: Path) -> Iterator[Row]:
-    """In their order. They are sorted in a file, as there may be more than fit in memory."""
+def _readable(path: Path, scratch: Path) -> Iterator[tuple[int, Row]]:
+    """With their `seq`, by game and step. They are sorted in a file, as they may not fit in memory."""
     with closing(sqlite3.connect(scratch)) as connection, pages_of(path) as pages:
         connection.execute("PRAGMA journal_mode = OFF")
         connection.execute("PRAGMA synchronous = OFF")
-        connection.execute(f"CREATE TABLE found (seq INTEGER PRIMARY KEY, {COLUMNS})")
+        connection.execute(f"CREATE TABLE found (seq, {COLUMNS}, UNIQUE (game, n, seq))")
         rows = ((seq, *row) for seq, row in pages.rows())
         connection.executemany("INSERT OR IGNORE INTO found VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
-        yield from map(Row._make, connection.execute(f"SELECT {COLUMNS} FROM found ORDER BY seq"))
+        for seq, *row in connection.execute(f"SELECT seq, {COLUMNS} FROM found ORDER BY game, n"):
+            yield seq, Row._make(row)
 
 
-def _unbroken(rows: Iterator[Row]) -> Iterator[Row]:
-    """A game's steps mean nothing after a missing one."""
-    next_step: dict[int, int] = {}
-    for row in rows:
-        if row.n == next_step.get(row.game, 0):
+def _unbroken(rows: Iterator[tuple[int, Row]]) -> Iterator[Row]:
+    """A game's steps mean nothing after a missing one. Rows can clash, as their numbers have no checksum."""
+    last_seq, expected = 0, (0, 0)
+    for (game, n), rivals in groupby(rows, lambda found: (found[1].game, found[1].n)):
+        if n == 0 or (game, n) == expected:
+            _, seq, row = min(((abs(seq - last_seq), seq, row) for seq, row in rivals), key=itemgetter(0))
             with suppress(DamageError):
                 row.step()
-                next_step[row.game] = row.n + 1
+                last_seq, expected = seq, (game, n + 1)
                 yield row

@@ -4,6 +4,7 @@ from controller.referee import commands, facts
 from controller.referee.commands import Command, CommandError
 from controller.referee.dealing import Dealing
 from controller.referee.playing import Playing
+from controller.referee.prompts import Prompt, Topic
 from controller.referee.referee import Referee
 from controller.rules import IllegalError, Library, RulesError, Stage, new_game, with_options
 from controller.rules.names import find_piece
@@ -130,7 +131,7 @@ def _open_round(referee: Referee) -> Playing:
 def _not_swapping(referee: Referee, seat: int) -> None:
     """A seat that leaves stands, which would drop its move."""
     if isinstance(referee.watch, Playing) and referee.watch.owes_a_ruling(seat):
-        raise IllegalError("The table has yet to rule on seat {seat}. Put every piece down first.", seat=seat)
+        raise IllegalError("The table has yet to rule on seat {seat}. Try again when it has.", seat=seat)
 
 
 def _not_drawing(referee: Referee) -> None:
@@ -145,7 +146,8 @@ def _not_drawing(referee: Referee) -> None:
 def _turn(referee: Referee, command: commands.Turn, now: int) -> None:
     if not referee.match.paused and referee.mishears(command.seat, now):
         return
-    if referee.asks(command.seat, now):
+    # A decree would drop or take the very draw that is asked about.
+    if referee.asks(command.seat, now) or referee.prompt == Prompt(Topic.WAS_DRAW, (command.seat,)):
         _answer(referee, command.do == "stand", now)
         return
     watch, seat = _open_round(referee), command.seat

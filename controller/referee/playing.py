@@ -11,6 +11,7 @@ from controller.referee.overtaken import Overtaken
 from controller.referee.pads import LEAVE_MS, LULL_MS, Pads, Stay
 from controller.referee.prompts import PATIENCE_MS, READING_MS, Prompt, Topic
 from controller.referee.repair import TOGETHER_MS, Repair
+from controller.referee.tempo import BRISK_MS
 from controller.referee.waiting import awaited
 from controller.rules import Stage
 from firmware_bridge.readings import Button
@@ -93,10 +94,16 @@ class Playing:
         )
 
     def owes_a_ruling(self, seat: int) -> bool:
-        """Whether a seat seems to have swapped, and the table has yet to say so."""
-        place, play = self.evidence.position.place.get(seat), self.evidence.position.play
-        claims = (claim for claim in self.evidence.claims() if claim.place == place)
-        return play.stage is Stage.TURN and any(claim.button is Button.SWAP for claim in claims)
+        """Whether a seat may have swapped. A wrong move counts too, or this would tell of a pass piece."""
+        evidence, position = self.evidence, self.evidence.position
+        if position.play.stage is not Stage.TURN or not self.may_move(seat):
+            return False
+        place = position.place[seat]
+        own = [s for s in evidence.stays if not s.spent and (s.seat == seat or s.tag == position.tags[place])]
+        return any(press.place == place and press.button is Button.SWAP for press in evidence.presses) or any(
+            evidence.mover(stay) is not None or (evidence.misplaced(stay) and not evidence.is_late(stay))
+            for stay in own
+        )
 
     def press(self, seat: int, button: Button, at: int, now: int) -> None:
         """A button was pressed, at `at`."""
@@ -207,14 +214,19 @@ class Playing:
         standing, doubt = self._pads.standing(self._seats), self._holding
         unplayed = [stay for stay in standing if stay.spent and not stay.again]
         held = [] if doubt is None else doubt.lull.held()
-        if unplayed and (held or len({stay.seat for stay in standing if self.evidence.from_bag(stay)}) > 1):
+        astray = [stay for stay in unplayed if not self.evidence.position.at_home(stay)]
+        new = {stay.seat for stay in standing if self.evidence.from_bag(stay)}
+        begun = doubt is not None and bool(held) and bool(new or doubt.lull.since(BRISK_MS))
+        if astray and (begun or len(new) > 1):
             doubt = doubt or self._begin_doubt(unplayed[0].since)
             doubt.asked = doubt.asked or [*held, *unplayed][0]
-            for stay in unplayed:
-                stay.spent = False
-            self._unplayed += unplayed
-        elif standing and not held:
-            self._release()
+            self._unplayed += astray
+        elif astray or not held:
+            if standing:
+                self._release()
+            return
+        for stay in unplayed:
+            stay.spent = False
 
     def prompt(self, now: int) -> Prompt | None:
         """What the table needs, if people have had time to do it unasked."""

@@ -97,8 +97,6 @@ class Referee:
         """Whether a question is showing, which this seat's buttons answer."""
         if self.prompt is None or self.prompt.topic.kind != "question" or seat not in self._dealers():
             return False
-        if self.prompt.topic is Topic.WAS_DRAW and len(self.match.game.live) <= FEW:
-            return now - self._asked >= ABSORBED_MS  # In the new round this seat's turn comes at once.
         return self.prompt.topic not in (Topic.NEW_DEAL, Topic.WAS_DRAW) or now - self._asked >= READING_MS
 
     def mishears(self, seat: int, now: int) -> bool:
@@ -166,13 +164,18 @@ class Referee:
             return
         if self.mishears(press.seat, now):
             self.look(now)
-        elif self.asks(press.seat, now):
+        elif self.asks(press.seat, now) and not self._may_be_for_the_next_round(now):
             self.answer(press.button is Button.STAND, now)
         elif isinstance(self.watch, Playing):
             self.watch.press(press.seat, press.button, now, now)
             self.look(now)
         elif now >= self._answerable or press.seat not in self._dealers():
             self.watch.press(press, now)
+
+    def _may_be_for_the_next_round(self, now: int) -> bool:
+        """Among a few, the last round's dealer is in turn as soon as the next is dealt."""
+        unread = self.prompt is not None and self.prompt.topic is Topic.WAS_DRAW
+        return unread and now - self._asked < ABSORBED_MS and len(self.match.game.live) <= FEW
 
     def _dealers(self) -> list[int]:
         """Who answers questions. Between rounds the display still names the last dealer, so both may."""
@@ -246,10 +249,14 @@ class Referee:
         assert isinstance(self.watch, Playing)
         evidence, homes = self.watch.evidence, self.match.homes()
         tags = tags | {stay.tag for stay in standing if evidence.misplaced(stay)}
-        # Where readers have failed, any piece may lie on the wrong pad.
-        tags |= {tag for tag, seat in homes.items() if self._pads.failed(seat) and not self._pads.find(tag)}
-        lost = self._pads.lost(evidence.position.place)
-        tags |= {s.tag for s in lost if homes.get(s.tag, 0 if evidence.from_bag(s) else s.seat) != s.seat}
+        # Where readers have failed, a piece may lie on the wrong pad unseen. A move that waits is kept.
+        failed = {seat for seat in evidence.position.place if self._pads.failed(seat)}
+        unseen = {tag for tag, seat in homes.items() if seat in failed and len(failed) > 1}
+        for stay in self._pads.lost(failed):
+            if homes.get(stay.tag, 0 if evidence.from_bag(stay) else stay.seat) != stay.seat:
+                unseen.add(stay.tag)
+        moving = {claim.stay.tag for claim in evidence.claims() if claim.stay is not None}
+        tags |= {tag for tag in unseen - moving if self._pads.find(tag) is None}
         if tags:
             self.minutes.record(facts.Displaced(tuple(sorted(tags | self.match.astray))))
 

@@ -131,11 +131,11 @@ def test_the_showdown_command_takes_no_draw_from_the_next_deal():
 def test_the_showdown_command_asks_about_a_piece_that_may_be_drawn_or_dealt(drew, tokens):
     game = dealt("4", "5")
     game.clear()
-    game.wait(3)
+    game.wait(4)
     game.put("1", 2)
     game.do("showdown")
     assert (game.tokens, game.prompt) == ([3, 3], ("was-draw", 2))
-    game.do("answer", yes=drew)
+    game.do("stand" if drew else "swap", seat=2)
     assert game.tokens == tokens
 
 
@@ -229,3 +229,60 @@ def test_the_view_says_where_a_player_is_moving_to():
 def test_a_name_that_cannot_be_seen_is_refused(name):
     with pytest.raises(MalformedError, match="should have 1 to 40 characters"):
         Game(2).do("rename", seat=1, name=name)
+
+
+def test_the_showdown_command_keeps_an_exchange_beside_a_slip_that_was_put_right():
+    game = dealt("3", "7", "9", "5", "8")
+    game.clear()
+    game.lay("7", "3", "8")
+    game.put("8", 5)
+    game.put("9", 3)
+    assert hands(game) == ["7", "3", "9", "5", "8"]
+
+
+def test_the_showdown_command_takes_a_draw_that_was_made_while_all_were_peeking():
+    game = dealt("5", "7", "9", "3")
+    game.clear()
+    game.wait(2.5)
+    game.put("12", 4)
+    assert hands(game) == ["5", "7", "9", "12"]
+
+
+@pytest.mark.parametrize("failed", [(2,), (2, 4)])
+def test_a_pause_keeps_the_waiting_offer_of_a_seat_with_a_failed_reader(failed):
+    game = dealt("5", "7", "dragoon", "3")
+    game.fail(*failed)
+    game.lift(1)
+    game.offer(2, 3)
+    game.do("pause")
+    game.do("resume")
+    game.put("5", 1)
+    assert game.calls == ["Hugg av!"]
+
+
+def test_pieces_that_are_put_home_during_a_pause_raise_no_question():
+    game = dealt("5", "7", "9", "3")
+    game.clear()
+    game.put("5", 1)
+    game.do("pause")
+    game.lay(None, "7", "9", "3")
+    game.do("resume")
+    assert game.prompt is None
+    game.exchange(1, 2)
+    assert hands(game) == ["7", "5", "9", "3"]
+
+
+@pytest.mark.parametrize("hidden", ["horse", "7"])
+def test_the_refusal_to_leave_does_not_tell_of_a_pass_piece(hidden):
+    game = dealt("5", "3", hidden, "8", "9")
+    game.lift(1)
+    game.put("3", 4)
+    with pytest.raises(NotNowError, match="yet to rule on seat 2"):
+        game.do("leave", seat=2)
+
+
+def test_a_seat_may_leave_while_the_pieces_catch_up_with_a_swap_by_button():
+    game = dealt("5", "3", "8", "9")
+    game.press(1, "swap")
+    game.do("leave", seat=2)
+    assert game.turn == 3

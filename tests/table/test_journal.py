@@ -126,6 +126,18 @@ def test_damage_to_the_page_that_leads_to_all_others_loses_nothing(tmp_path):
     assert rows_in(path) == rows
 
 
+@pytest.mark.parametrize("seq", [1, 10_000])
+def test_a_row_whose_place_in_the_order_is_damaged_is_rescued(tmp_path, seq):
+    path = tmp_path / "journal"
+    evening(path)
+    rows = rows_in(path)
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("UPDATE steps SET seq = seq + 1000")
+        connection.execute("UPDATE steps SET seq = ? WHERE game = 7 AND n = 1", (seq,))
+    rescue(path)
+    assert rows_in(path) == rows
+
+
 @pytest.mark.parametrize("frame", [None, 0, 0.1, 0.5, 0.9])
 def test_damage_in_the_write_ahead_log_is_noticed_and_what_follows_it_is_rescued(killed, frame):
     path, log, rows = killed

@@ -99,7 +99,7 @@ class Doubt:
         dealt = any(self._evidence.from_bag(stay) and lull.is_stray(stay) for stay in lull.recent())
         if dealt or lull.new_pieces(lull.held()) >= 2:
             return self.split()
-        return [], self.lone_moves() if self.asked or (lull.draws() and lull.since(SLOW_MS)) else []
+        return [], self.lone_moves() if lull.draws() and (self.asked or lull.since(SLOW_MS)) else []
 
     def split(self) -> tuple[list[Stay], list[Claim]]:
         """Now that there is a deal: its arrivals, and those before it that may be moves or a false start."""

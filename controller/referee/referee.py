@@ -17,7 +17,6 @@ from firmware_bridge.readings import Button, Press
 FRESH_MS = 10_000
 # A dealer who has a move left may make it without looking up. For this long such a press is asked for again.
 ABSORBED_MS = 3000
-FEW = 3  # players
 # A press this soon after a question has gone by itself may still be an answer.
 ANSWERING_MS = 500
 
@@ -173,9 +172,10 @@ class Referee:
             self.watch.press(press, now)
 
     def _may_be_for_the_next_round(self, now: int) -> bool:
-        """Among a few, the last round's dealer is in turn as soon as the next is dealt."""
+        """Of two players, the last round's dealer is in turn as soon as the next is dealt."""
         unread = self.prompt is not None and self.prompt.topic is Topic.WAS_DRAW
-        return unread and now - self._asked < ABSORBED_MS and len(self.match.game.live) <= FEW
+        in_turn = len(self.match.game.live) == 2 and self.match.pace == "free"
+        return unread and in_turn and now - self._asked < ABSORBED_MS
 
     def _dealers(self) -> list[int]:
         """Who answers questions. Between rounds the display still names the last dealer, so both may."""

@@ -14,6 +14,7 @@ from controller.views import public
 def believe_every_missed_read(patch):
     patch.setattr(pads, "LEAVE_MS", 0)
     patch.setattr(pads, "LEAVE_READINGS", 1)
+    patch.setattr(pads, "SLID_MS", 0)
     patch.setattr(evidence, "LIFTED_MS", 0)
     patch.setattr(evidence, "SHAKY_MS", 0)
 

@@ -49,6 +49,7 @@ def test_a_game_to_its_winner_and_the_rematch(page):
     tap(page, "Start the game")
 
     deal(page, Ada="V", Bo="Dragonen", Cy="Uglen")
+    expect(page.locator("#pieces")).to_be_empty()
     assert "Drago" not in page.locator("#play").inner_html() + page.locator("#place").inner_html()
     tap(page, "Swap")
     expect(page.locator("#events")).to_contain_text("Dragoon")

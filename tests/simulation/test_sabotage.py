@@ -60,7 +60,7 @@ def kinds(number):
 @pytest.mark.parametrize(
     ("sabotage", "kind"),
     [
-        (believe_every_missed_read, "wrong ruling"),
+        (believe_every_missed_read, "stall"),
         (ignore_the_buttons, "wrong ruling"),
         (take_every_press_as_the_seat_in_turn, "wrong ruling"),
         (show_every_piece, "wrong ruling"),

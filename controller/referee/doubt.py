@@ -224,7 +224,7 @@ class Doubt:
         return (
             drawn
             and len(firsts) <= 3
-            and all(min(b.since - a.since, b.watched) <= pace_ms for a, b in pairwise(firsts))
+            and all(min(b.since - b.dazzled - a.since, b.watched) <= pace_ms for a, b in pairwise(firsts))
         )
 
     def _could_be_dealt(self, run: list[Stay]) -> bool:

@@ -1,6 +1,7 @@
 """The pads between rounds: whether they have been cleared, and which arrivals since may be a deal."""
 
 from collections.abc import Collection, Iterable, Mapping
+from itertools import dropwhile
 
 from controller.referee.deal import LEFT_STANDING_MS, Deal, read_deal
 from controller.referee.evidence import MOST_STAYS
@@ -173,6 +174,10 @@ class Gathering:
             earlier = [other for other in earlier if other not in self.stays and empty <= BLINK_MS]
             self._snatched = []
         same = [other for other in earlier if other.tag == stay.tag]
+        if stay.again is not None and same and (begun := self._begun(earlier, same[-1])):
+            self.stays = begun + self.stays  # Nor were those that are still in the hand.
+            self._before_clearing = [other for other in earlier if other not in begun]
+            return
         self._before_clearing = [other for other in earlier if other.tag != stay.tag]
         if not same:
             return
@@ -181,3 +186,12 @@ class Gathering:
             return
         if self.stays and self.stays[0].since - same[-1].since < SNATCHED_MS:
             self.stays = [other for other in same if pair(other) not in self.old] + self.stays
+
+    def _begun(self, earlier: list[Stay], stay: Stay) -> list[Stay]:
+        """The arrivals of a deal that had begun when this piece came."""
+        run = sorted(earlier, key=lambda other: other.since)
+        mixed = [index for index, other in enumerate(run) if other.empty_ms >= MIXING_MS]
+        run = run[max(mixed, default=0) :]
+        if stay not in run or all(map(self.is_old, run)):
+            return []
+        return run if mixed else list(dropwhile(self.is_old, run))

@@ -17,6 +17,14 @@ def _begins_a_deal(stay: Stay, before: list[Stay]) -> bool:
     return stay.empty_ms >= LEAVE_MS and not back and not looked_at
 
 
+def _replaces(later: list[Stay], earlier: list[Stay]) -> bool:
+    """Whether arrivals are another deal, though they began as if pieces were back from being looked at."""
+    seats, tags = {stay.seat for stay in earlier}, {stay.tag for stay in earlier}
+    changed = [stay for stay in later if stay.seat in seats and pair(stay) not in map(pair, earlier)]
+    was_broken_off = any(stay.seat not in seats for stay in later)
+    return (was_broken_off and bool(changed)) or len({s.seat for s in changed if s.tag not in tags}) >= 2
+
+
 class Overtaken:
     """Takes what belongs to the next deal out of the evidence, and keeps it until the round is scored."""
 
@@ -51,6 +59,9 @@ class Overtaken:
             self.dealt.clear()
         stay.spent = True
         self.dealt.append(stay)
+        mixed = [index for index, other in enumerate(self.dealt) if other.empty_ms >= MIXING_MS]
+        if mixed and _replaces(self.dealt[mixed[-1] :], self.dealt[: mixed[-1]]):
+            del self.dealt[: mixed[-1]]
 
     def was_no_draw(self, stay: Stay) -> None:
         """If the deal came soon after this piece, it was dealt too, and taken up at once."""

@@ -38,6 +38,7 @@ class Stay:
     since: int
     seen: int
     watched: int  # for how long the pad had been working when it came
+    dazzled: int = 0  # for how long it may have stood there unread, as the pad had been garbling
     gone: bool = False
     lost: bool = False  # it went when its reader failed
     misses: int = 0
@@ -82,6 +83,7 @@ class Pad:
     failed: bool = False
     failed_since: int = 0
     troubled: tuple[Signal, int] | None = None
+    spell: tuple[int, int] = (0, -AGES_MS)  # when it last garbled for LEAVE_MS or more: from, and until
     steady: Reading | None = None  # a reading that would change nothing
 
     @property
@@ -215,6 +217,8 @@ class Pads:
             pad.heard += 1
             pad.failed = False
             self.changes += 1
+        if pad.troubled is not None and now - pad.troubled[1] >= LEAVE_MS:
+            pad.spell = (pad.troubled[1], now)
         pad.troubled = None
         settled = pad.heard >= WARM_READINGS
         if settled:
@@ -241,7 +245,8 @@ class Pads:
                 if elsewhere and self._pads[elsewhere.seat].troubled and now - visit.since >= VISIT_MS:
                     self._visits[tag] = visit
             else:
-                rising[tag] = Stay(tag, pad.seat, now, now, now - pad.alive_since)
+                dazzled = now - pad.spell[0] if now - pad.spell[1] < BLINK_MS else 0
+                rising[tag] = Stay(tag, pad.seat, now, now, now - pad.alive_since, dazzled)
         pad.rising = rising
         pad.steady = reading if settled and not rising else None
 

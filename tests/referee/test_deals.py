@@ -351,3 +351,16 @@ def test_an_old_piece_that_is_dealt_and_taken_up_counts_though_the_pads_are_empt
     game.wait(0.3)
     game.lay(None, None, "10", "11")
     assert hands(game) == ["9", "4", "10", "11"]
+
+
+@pytest.mark.parametrize("first", ["9", "4"])
+def test_a_piece_in_the_hand_stays_dealt_when_the_only_other_is_away_for_a_moment(first):
+    game = after_a_round()
+    game.clear()
+    game.wait(3)
+    game.lay(first, "10")
+    game.wait(1)
+    game.lift(1)
+    blink(game, 2, 1)
+    game.lay(None, None, "11", "12")
+    assert (game.view["round"], hands(game)) == (2, [first, "10", "11", "12"])

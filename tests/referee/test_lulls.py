@@ -548,3 +548,27 @@ def test_a_draw_is_not_taken_because_the_hub_fell_silent_before_the_dealer_went_
     game.top.unplugged = set()
     game.wait(1)
     assert (game.tokens, game.prompt) == ([3, 3, 3], ("new-deal",))
+
+
+@pytest.mark.parametrize("second", [("9", "2", "3", "7"), ("9", "11", "10", "7")])
+def test_a_deal_that_begins_as_the_one_that_was_broken_off_did_still_replaces_it(second):
+    game = dealt("4", "5", "6", "1")
+    game.press(4, "swap")
+    game.deal("9", "10", "11")
+    game.clear()
+    game.wait(3)
+    game.lay(*second)
+    game.clear()
+    game.do("place", seat=4, piece="12")
+    assert hands(game) == list(second)
+
+
+def test_a_deal_to_two_is_not_taken_for_a_draw_because_a_pad_was_slow_to_read_it():
+    game = dealt("4", "5")
+    game.clear()
+    game.wait(2.2)
+    game.put("9", 2)
+    game.top.misread[1] = "?"
+    game.put("5", 1)
+    blink(game, 1, 0.8)
+    assert (game.phase, game.prompt) == ("playing", ("new-deal",))

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
-from controller.referee.evidence import Claim, Evidence
+from controller.referee.evidence import NEVER, Claim, Evidence
 from controller.referee.pads import LEAVE_MS, LULL_MS, Stay, pair
 from controller.referee.prompts import Prompt, Topic
+from controller.referee.repair import TOGETHER_MS
 from controller.referee.tempo import HASTY_MS, MIXING_MS, PAUSE_MS
 from controller.rules import Stage
 from firmware_bridge.readings import Button
@@ -66,7 +67,10 @@ class Overtaken:
     def was_no_draw(self, stay: Stay) -> None:
         """If the deal came soon after this piece, it was dealt too, and taken up at once."""
         unseen = self._evidence.blind(self._evidence.position.place[stay.seat])  # Another may be there now.
-        if self.dealt and self.dealt[0].since - stay.since < PAUSE_MS and not unseen:
+        firsts = {other.seat: other.since for other in reversed(self.dealt)}
+        others = [since for seat, since in firsts.items() if seat != stay.seat]
+        replaced = firsts.get(stay.seat, NEVER) <= max(others, default=0) + TOGETHER_MS
+        if self.dealt and self.dealt[0].since - stay.since < PAUSE_MS and not (unseen or replaced):
             self.dealt.insert(0, stay)
 
     def played(self, seats: Collection[int]) -> list[Stay]:

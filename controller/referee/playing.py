@@ -143,7 +143,10 @@ class Playing:
         evidence, place = self.evidence, self.evidence.position.play.place
         self._minutes.record(fact)
         evidence.presses = [press for press in evidence.presses if press.place != place]
-        for index, unsure in enumerate([claim for claim in evidence.unsure if claim.place == place]):
+        doubted = [claim for claim in evidence.unsure if claim.place == place]
+        if isinstance(fact, facts.Drew):  # That settles one doubted draw, and no press for a second turn.
+            doubted = [claim for claim in doubted if claim.stay is not None][:1]
+        for index, unsure in enumerate(doubted):
             if index == 0 or unsure.stay is None or not evidence.from_bag(unsure.stay):
                 evidence.unsure.remove(unsure)
                 if unsure.stay is not None and isinstance(fact, facts.Swapped):

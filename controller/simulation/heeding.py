@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from controller.rules import Stage
 from controller.simulation.clock import Script
 from controller.simulation.hands import GLANCE_MS
 from controller.simulation.room import Room
@@ -76,7 +77,11 @@ class Heeding:
         """After a fault: see that the table has taken what was just done, and repeat it if not."""
         room = self._room
         yield from room.hands.put_down(room.hands.unseen())
-        yield from self.until(lambda: room.caught_up() and not room.radio.outage, what, self.repeat)
+        yield from self.until(
+            lambda: (room.caught_up() or self._asks_for_the_next_draw()) and not room.radio.outage,
+            what,
+            self.repeat,
+        )
         self._assured_at, self._restarts = room.clock.now, room.radio.restarts
 
     def after_restart(self) -> Script:
@@ -104,6 +109,14 @@ class Heeding:
         asked = room.screen.asking is not None and room.screen.asking.kind == "question"
         if missed is not None and not asked and (missed.unmoving or missed.kind == "stand"):
             yield from self._tell(missed)
+
+    def _asks_for_the_next_draw(self) -> bool:
+        """On a cleared table it takes the draws for a tie together, and names only those that it lacks."""
+        room, asking = self._room, self._room.screen.asking
+        play = room.truth.play
+        if play.stage is not Stage.TIE or asking is None or asking.topic != "draw":
+            return False
+        return list(asking.seats) == [play.order[place] for place in play.tied[len(play.tie_ranks) :]]
 
     def _progress(self) -> tuple[object, ...]:
         view = self._room.screen.view

@@ -572,3 +572,34 @@ def test_a_deal_to_two_is_not_taken_for_a_draw_because_a_pad_was_slow_to_read_it
     game.put("5", 1)
     blink(game, 1, 0.8)
     assert (game.phase, game.prompt) == ("playing", ("new-deal",))
+
+
+def test_a_false_start_before_a_restart_is_no_part_of_the_deal_that_is_found_after_it():
+    game = dealt("4", "5")
+    game.clear()
+    game.wait(4)
+    game.put("9", 2)
+    game.lift(2)
+    game.top.pads[1].append("10")
+    game.top.pads[2].append("11")
+    game.restart()
+    game.wait(1)
+    assert game.prompt == ("was-draw", 2)
+    answer(game, False)
+    game.wait(1)
+    assert (game.view["round"], game.turn, hands(game)) == (2, 2, ["10", "11"])
+
+
+def test_a_draw_that_was_doubted_and_then_named_is_not_counted_twice():
+    game = dealt("inn", "glass", rules=PICHLER)
+    game.press(1, "stand")
+    game.clear()
+    game.wait(2)
+    game.put("plate", 2)
+    game.do("swap", seat=2)
+    game.lift(2)
+    game.wait(3)
+    game.lay("5", "6")
+    assert game.prompt == ("lost-draw", 2)
+    game.do("place", seat=2, piece="plate")
+    assert game.prompt == ("blind-turn", 2)

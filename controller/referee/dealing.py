@@ -39,8 +39,9 @@ class Dealing:
         self._need_since = 0
         self._refused = False
         self._vouched = False  # people have said that there is a deal
-        # If a reader comes back while a touch is asked for: its seat, the pad, and how long to allow.
-        self._late_touch = (0, 0, 0)
+        # If readers come back while a touch is asked for: each seat and pad, and how long to allow.
+        self._late_touches: set[tuple[int, int]] = set()
+        self._touch_until = 0
         self._arrived: int | None = None  # when a piece last came, once the pads have been looked at
         self._still = False  # none has come for a while
         self._denied: set[Stay] = set()  # what stood there when people said that it was no deal
@@ -52,7 +53,7 @@ class Dealing:
     @property
     def timing(self) -> bool:
         """Whether the mere passing of time could change anything."""
-        unsettled = self._need is not None or self._late_touch[2] > 0 or not self._gathering.swept
+        unsettled = self._need is not None or bool(self._late_touches) or not self._gathering.swept
         return unsettled or not self._still
 
     def arrive(self, stay: Stay) -> None:
@@ -127,12 +128,13 @@ class Dealing:
             self._minutes.record(facts.Cleared(False))
         asked = self._need
         if asked is not None and asked.pad is not None and not self._pads.failed(asked.seats[0]):
-            self._late_touch = (asked.seats[0], asked.pad, now + PATIENCE_MS)
+            self._late_touches.add((asked.seats[0], asked.pad))
+            self._touch_until = now + PATIENCE_MS
         if need != self._need and not (_doubts(need) and _doubts(self._need)):
             self._need_since = now
         self._need = need
         dealer_goes_on = self._gathering.may_be_void(dealt.values()) and now - self._arrived < DEALING_MS
-        waits = dealer_goes_on or now < self._late_touch[2]
+        waits = dealer_goes_on or now < self._touch_until
         if need is None and not self._missing() and self._pads.warm(seats) and not waits:
             self._accept(dealt)
         elif self.later:
@@ -242,13 +244,13 @@ class Dealing:
         pieces = {seat: named[seat][1] if seat in named else self._pack[tag] for seat, tag in tags.items()}
         self._minutes.record(facts.Dealt(tags, pieces))
         homed: set[str] = set()
-        touch = tags.get(self._late_touch[0]), self._late_touch[1]
+        touches = {(pad, tags.get(seat)) for seat, pad in self._late_touches}
         for stay in self._gathering.stays:
             if stay.seat in tags:
                 as_named = stay.seat in named and not stay.gone and self._pack[stay.tag] == pieces[stay.seat]
                 if tags[stay.seat] == stay.tag or as_named:
                     homed.add(stay.tag)
-                stay.spent = stay.spent or stay.tag not in homed or (stay.tag, stay.seat) == touch
+                stay.spent = stay.spent or stay.tag not in homed or pair(stay) in touches
                 self.play.append(stay)
         self.play += [stay for stay in self.later if stay.seat in tags]
         self.play += [stay for stay in self._pads.standing(tags) if stay not in self.play]

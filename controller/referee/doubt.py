@@ -167,7 +167,7 @@ class Doubt:
         if self.lull.homes(recent) < 2 + wrong:
             return False
         offered = any(len(self._pads.on(stay.seat)) > 1 for stay in recent)
-        mixed = not self.lull.cleared or self.lull.empty_before(recent[0]) >= MIXING_MS
+        mixed = not self.lull.cleared or self.lull.empty_before(recent[0]) >= BRISK_MS
         pace_ms = SLOW_MS if self._is_laid_out(self.lull.since(SLOW_MS), SLOW_MS) else DEALING_MS
         return not mixed or (offered and not wrong) or self.lull.quiet(recent, now) >= pace_ms
 
@@ -210,7 +210,8 @@ class Doubt:
         for mixing_ms, pace_ms in ((BRISK_MS, DEALING_MS), (SLOW_MS, SLOW_MS)):
             run = self.lull.since(mixing_ms)
             found_home = any(self.lull.is_home(stay) and not stay.seen_to_come for stay in run)
-            if (self.lull.cleared or not found_home) and self._is_laid_out(run, pace_ms):
+            some_out = self._pads.unfilled(self._evidence.position.place)
+            if (self.lull.cleared or some_out or not found_home) and self._is_laid_out(run, pace_ms):
                 return run if self._could_be_dealt(run) else []
         return []
 

@@ -51,7 +51,8 @@ class Overtaken:
         """Whether people have cleared the pads again, to show the draw that is missing."""
         evidence = self._evidence
         drawn = evidence.from_bag(stay) and evidence.mover(stay) in evidence.position.drawers()
-        return drawn and self._is_afresh(stay)
+        exchanged = stay.empty_ms < HASTY_MS and any(stay.tag == other.tag for other in self.dealt)
+        return drawn and self._is_afresh(stay) and not exchanged
 
     def add(self, stay: Stay) -> None:
         """A piece has arrived: of this deal, or of another that replaces it."""

@@ -137,6 +137,18 @@ def test_a_touch_is_no_offer_when_the_reader_has_just_come_back():
     assert (game.turn, game.calls) == (1, [])
 
 
+def test_a_late_touch_is_no_offer_though_another_seat_was_asked_for_one_since():
+    game = Game(4)
+    game.fail(1, 3)
+    game.deal("4", "dragoon", "6", "7")
+    del game.top.misread[1]
+    game.wait(0.3)
+    game.offer(1, 2)
+    del game.top.misread[3]
+    game.wait(4)
+    assert (game.phase, game.turn, game.calls) == ("playing", 1, [])
+
+
 def test_a_touch_is_no_offer_when_the_reader_died_in_mid_deal():
     game = dealt("7", "8", "9")
     game.press(3, "stand")

@@ -603,3 +603,35 @@ def test_a_draw_that_was_doubted_and_then_named_is_not_counted_twice():
     assert game.prompt == ("lost-draw", 2)
     game.do("place", seat=2, piece="plate")
     assert game.prompt == ("blind-turn", 2)
+
+
+def test_an_exchange_in_the_next_round_is_not_the_draw_that_was_lost():
+    game = dealt("4", "5")
+    game.press(2, "swap")
+    game.deal("9", "10")
+    game.clear()
+    game.put("9", 2)
+    assert game.prompt == ("lost-draw", 2)
+    game.put("10", 1)
+    game.do("place", seat=2, piece="12")
+    assert game.tokens == [2, 3]
+    assert game.view["round"] == 2
+
+
+def test_what_reads_as_a_draw_after_a_restart_is_doubted_if_a_seat_that_may_be_out_has_no_piece():
+    game = dealt("8", "4", "6", tokens={"1": 2, "2": 1, "3": 2})
+    game.press(1, "stand")
+    game.press(2, "stand")
+    game.top.pads.update({1: ["8"], 2: [], 3: ["9"]})
+    game.restart()
+    game.wait(2)
+    assert (game.phase, game.prompt) == ("playing", ("new-deal",))
+
+
+def test_two_pieces_dealt_to_their_old_seats_after_brisk_mixing_are_not_taken_for_play():
+    game = dealt("8", "4", "6", "7", tokens={"1": 2, "2": 1, "3": 2, "4": 2})
+    game.clear()
+    game.wait(1.8)
+    game.lay("8", None, "6", "9")
+    game.wait(1.5)
+    assert (game.phase, game.prompt) == ("playing", ("new-deal",))

@@ -69,7 +69,7 @@ def _beginning(stays: Sequence[Stay], first_new: int, old: Collection[Pair]) -> 
         unmixed = all(
             stay.first.empty_ms < SLOW_MS for stay in stays[:index] if stay is before or not stay.gone
         )
-        put_home = pair(before) in old and unmixed
+        put_home = (pair(before) in old and unmixed) or (before.gone and not before.seen_to_come)
         if gaps.get(index, 0) > max(LEFT_STANDING_MS if put_home else SLOW_MS, 2 * pace):
             return index
         put_back = [stay for stay in stays[:index] if pair(stay) in old]

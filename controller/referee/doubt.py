@@ -241,6 +241,8 @@ class Doubt:
         )
         if not ends or not self.lull.cleared or evidence.unsure or len(self.lull.working()) <= last:
             return True
+        if {stay.tag for stay in self.lull.draws()} - {stay.tag for stay in run}:
+            return True  # That was a draw or a false start, so there is no telling how the round stood.
         scored = evidence.forecast(run[0].since, everyone_stands=True).game
         return scored.open or (not scored.winners and {stay.seat for stay in run} <= set(scored.live))
 

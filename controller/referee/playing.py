@@ -271,12 +271,18 @@ class Playing:
         evidence.recognise()
         while self._minutes.match.game.open:
             place = evidence.position.play.place
-            seen = blindly or not all(map(self._pads.failed, self._seats[place : place + 2]))
+            seen = blindly or self._would_show(place)
             if evidence.rule(evidence.claims(), everyone_stands=seen) is None:
                 if not seen and evidence.position.play.stage is Stage.TURN:
                     self.mishear(self._seats[place], now)  # It stays unseen, though the reader come back.
                 return
             self._ruled = now
+
+    def _would_show(self, place: int) -> bool:
+        """Whether a working pad would have seen this place swap: its own, or that of the seat it reaches."""
+        position = self.evidence.position
+        reach = position.match.game.reach(place) if position.play.stage is Stage.TURN else None
+        return bool(self._pads.working(self._seats[at] for at in (place, reach) if at is not None))
 
     def _take_stock(self, now: int) -> None:
         evidence, doubt = self.evidence, self._holding

@@ -364,3 +364,21 @@ def test_a_piece_in_the_hand_stays_dealt_when_the_only_other_is_away_for_a_momen
     blink(game, 2, 1)
     game.lay(None, None, "11", "12")
     assert (game.view["round"], hands(game)) == (2, [first, "10", "11", "12"])
+
+
+def test_an_old_piece_that_is_found_after_an_outage_and_gathered_is_not_dealt():
+    game = dealt("4", "5", "6")
+    game.do("showdown")
+    game.clear()
+    game.top.unplugged.add("a")
+    game.wait(2)
+    game.lay("6", "4")
+    game.top.unplugged.clear()
+    game.wait(0.5)
+    game.lift(2)
+    game.wait(2)
+    game.put("9", 3)
+    game.draw(1, "10")
+    assert game.view["round"] == 1
+    game.put("11", 2)
+    assert hands(game) == ["10", "11", "9"]

@@ -252,3 +252,12 @@ def test_a_named_piece_that_stands_where_it_was_named_for_is_not_asked_off_its_p
     game.top.misread.clear()
     game.wait(5)
     assert (game.view["round"], game.prompt) == (2, None)
+
+
+def test_a_seat_with_a_failed_reader_may_have_drawn_past_a_pass_piece():
+    game = dealt("5", "horse")
+    game.fail(1)
+    game.clear()
+    game.wait(11)
+    game.do("answer", yes=True)
+    assert (game.tokens, game.prompt) == ([3, 3], ("blind-turn", 1))

@@ -635,3 +635,17 @@ def test_two_pieces_dealt_to_their_old_seats_after_brisk_mixing_are_not_taken_fo
     game.lay("8", None, "6", "9")
     game.wait(1.5)
     assert (game.phase, game.prompt) == ("playing", ("new-deal",))
+
+
+def test_a_false_start_that_would_have_ended_the_game_does_not_rule_out_a_deal():
+    game = dealt("cat", "3", tokens=1)
+    game.clear()
+    game.wait(4)
+    game.put("12", 2)
+    game.lift(2)
+    game.wait(5)
+    game.put("9", 2)
+    game.wait(2)
+    game.put("3", 1)
+    game.wait(1)
+    assert (game.phase, game.prompt) == ("playing", ("new-deal",))

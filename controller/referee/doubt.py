@@ -96,10 +96,12 @@ class Doubt:
     def at_a_showdown(self) -> tuple[list[Stay], list[Claim]]:
         """As `split`, when the console says that no more moves came. Neither, if the arrivals are play."""
         lull = self.lull
-        dealt = any(self._evidence.from_bag(stay) and lull.is_stray(stay) for stay in lull.recent())
-        if dealt or lull.new_pieces(lull.held()) >= 2:
+        mixed = bool(self.asked or lull.since(SLOW_MS))
+        new = [stay for stay in (*lull.since(BRISK_MS), *lull.recent()) if self._evidence.from_bag(stay)]
+        if lull.strays(new) or (mixed and lull.strays(lull.recent())) or lull.new_pieces(lull.held()) >= 2:
             return self.split()
-        return [], self.lone_moves() if lull.draws() and (self.asked or lull.since(SLOW_MS)) else []
+        # Where `new-deal` asks about exchanges alone, the command itself says that they were play.
+        return [], self.lone_moves() if mixed and (lull.draws() or not self.asked) else []
 
     def split(self) -> tuple[list[Stay], list[Claim]]:
         """Now that there is a deal: its arrivals, and those before it that may be moves or a false start."""

@@ -146,9 +146,13 @@ def _not_drawing(referee: Referee) -> None:
 def _turn(referee: Referee, command: commands.Turn, now: int) -> None:
     if not referee.match.paused and referee.mishears(command.seat, now):
         return
-    # A decree would drop or take the very draw that is asked about.
-    if referee.asks(command.seat, now) or referee.prompt == Prompt(Topic.WAS_DRAW, (command.seat,)):
+    if referee.asks(command.seat, now):
         _answer(referee, command.do == "stand", now)
+        return
+    # A decree would drop or take the very draw that is asked about. Only the dealer's stand means yes.
+    if referee.prompt == Prompt(Topic.WAS_DRAW, (command.seat,)):
+        yes = "stand" if command.seat == referee.match.game.dealer else "swap"
+        _answer(referee, command.do == yes, now)
         return
     watch, seat = _open_round(referee), command.seat
     _not_drawing(referee)

@@ -22,8 +22,10 @@ def _replaces(later: list[Stay], earlier: list[Stay]) -> bool:
     """Whether arrivals are another deal, though they began as if pieces were back from being looked at."""
     seats, tags = {stay.seat for stay in earlier}, {stay.tag for stay in earlier}
     changed = [stay for stay in later if stay.seat in seats and pair(stay) not in map(pair, earlier)]
-    was_broken_off = any(stay.seat not in seats for stay in later)
-    return (was_broken_off and bool(changed)) or len({s.seat for s in changed if s.tag not in tags}) >= 2
+    went_on = [stay.since for stay in later if stay.seat not in seats]
+    # Once the dealer has reached the other seats, a piece that was dealt before may move in play.
+    dealt_again = bool(went_on) and any(s.tag not in tags or s.since <= went_on[-1] for s in changed)
+    return dealt_again or len({s.seat for s in changed if s.tag not in tags}) >= 2
 
 
 class Overtaken:

@@ -172,9 +172,9 @@ class Referee:
             self.watch.press(press, now)
 
     def _may_be_for_the_next_round(self, now: int) -> bool:
-        """Of two players, the last round's dealer is in turn as soon as the next is dealt."""
+        """Of two or three players, the last round's dealer may be in turn as soon as the next is dealt."""
         unread = self.prompt is not None and self.prompt.topic is Topic.WAS_DRAW
-        in_turn = len(self.match.game.live) == 2 and self.match.pace == "free"
+        in_turn = len(self.match.game.live) <= 3 and self.match.pace == "free"
         return unread and in_turn and now - self._asked < ABSORBED_MS
 
     def _dealers(self) -> list[int]:

@@ -286,3 +286,49 @@ def test_a_seat_may_leave_while_the_pieces_catch_up_with_a_swap_by_button():
     game.press(1, "swap")
     game.do("leave", seat=2)
     assert game.turn == 3
+
+
+@pytest.mark.parametrize(("command", "tokens"), [("swap", [2, 3, 3]), ("stand", [3, 2, 3])])
+def test_a_seat_before_the_dealer_that_is_asked_about_a_draw_means_what_the_console_says(command, tokens):
+    game = dealt("8", "5", "horse")
+    game.press(1, "stand")
+    game.clear()
+    game.wait(4)
+    game.put("12", 2)
+    game.lift(2)
+    game.wait(5)
+    game.lay("9", "10", "11")
+    game.wait(4)
+    assert game.prompt == ("was-draw", 2)
+    game.do(command, seat=2)
+    assert game.tokens == tokens
+
+
+def test_the_showdown_command_reads_no_exchange_from_pieces_that_were_put_back_anyhow():
+    game = dealt("3", "7", "9", "5")
+    game.clear()
+    game.wait(6)
+    game.lay("7", "5", "3", "9")
+    game.wait(4)
+    assert hands(game) == ["3", "7", "9", "5"]
+
+
+@pytest.mark.parametrize(("first", "prompt"), [("dragoon", None), ("9", ("blind-turn", 1))])
+def test_the_showdown_command_reads_no_challenge_from_the_first_piece_out_of_a_mixed_bag(first, prompt):
+    game = dealt("4", first, "6", "3")
+    game.clear()
+    game.wait(6)
+    game.put(first, 1)
+    game.do("showdown")
+    assert (game.calls, game.tokens[:3], game.prompt) == ([], [3, 3, 3], prompt)
+
+
+def test_the_showdown_command_takes_no_draw_from_a_deal_whose_first_piece_was_taken_up():
+    game = dealt("4", "5")
+    game.clear()
+    game.wait(2.5)
+    game.put("horse", 1)
+    game.lift(1)
+    game.put("1", 2)
+    game.do("showdown")
+    assert "1" not in game.pieces

@@ -649,3 +649,29 @@ def test_a_false_start_that_would_have_ended_the_game_does_not_rule_out_a_deal()
     game.put("3", 1)
     game.wait(1)
     assert (game.phase, game.prompt) == ("playing", ("new-deal",))
+
+
+def test_a_stand_for_the_next_round_does_not_answer_for_a_round_that_leaves_two_of_three():
+    game = dealt("5", "4", "6", tokens={"1": 3, "2": 1, "3": 3})
+    game.clear()
+    game.wait(4)
+    game.put("1", 3)
+    game.lift(3)
+    game.wait(5)
+    game.lay("10", None, "11")
+    game.wait(1.5)
+    game.press(3, "stand")
+    assert (game.tokens, game.prompt) == ([3, 1, 3], ("was-draw", 3))
+
+
+def test_an_exchange_after_a_deal_that_was_held_in_the_hand_is_no_second_deal():
+    game = dealt("4", "5", "6", "1")
+    game.press(4, "swap")
+    game.deal("9", "3", "11")
+    game.clear()
+    game.wait(3)
+    for piece, seat in (("9", 1), ("7", 4), ("11", 2), ("3", 3)):
+        game.put(piece, seat)
+    game.do("place", seat=4, piece="12")
+    game.wait(1)
+    assert "Bo swaps with Cy." in game.story

@@ -231,3 +231,12 @@ def test_scripts_speak_the_pages_language_and_rule_pages_are_accessible(browser,
             "async (message) => (await import('/static/js/words.js')).tell(message)", message
         )
     assert told == "Die Katze wird von {piece}, $& gezeigt."
+
+
+def test_the_dealers_move_is_not_offered_while_it_would_answer_a_question(page, table):
+    table.show(**playing("Ada", "Bo") | {"turn": 2, "facing": None})
+    expect(button(page, "Swap")).to_be_enabled()
+    table.show(prompt=prompt("question", "was-draw", [2], "Did Bo draw?"))
+    expect(button(page, "Yes")).to_be_enabled()
+    expect(button(page, "Stand")).to_be_disabled()
+    expect(button(page, "Swap")).to_be_disabled()

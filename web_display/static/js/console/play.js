@@ -15,12 +15,13 @@ export function showPlay(view) {
   const running = !view.paused;
   const open = view.phase === "playing" && running;
   const mover = open ? seatAt(view, view.turn) : undefined;
+  const answers = view.prompt?.kind === "question" && view.turn === view.dealer; // "Stand" would mean yes
   setText(byId("status"), tell(view.status));
   setLines(byId("events"), latestEvents(view));
   setText(byId("mover"), mover ? moveInWords(view, mover) : "");
   for (const id of ["stand", "swap"]) {
     byId(id).hidden = view.paused;
-    setEnabled(byId(id), Boolean(mover) && !view.drawing);
+    setEnabled(byId(id), Boolean(mover) && !view.drawing && !answers);
   }
   byId("resume").hidden = running;
   setEnabled(byId("showdown"), open);

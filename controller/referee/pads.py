@@ -279,6 +279,9 @@ class Pads:
     def _trouble(self, pad: Pad, signal: Signal, now: int) -> None:
         pad.steady, pad.rising = None, {}
         self.shaky = self.shaky or signal is Signal.GARBLED
+        if pad.troubled is not None and now - pad.troubled[1] >= LEAVE_MS // 2:
+            for stay in pad.stays:  # Misses that are scattered through the garbling do not add up.
+                stay.misses = 0
         if pad.troubled is None or (signal is Signal.FAILED and pad.troubled[0] is not signal):
             pad.troubled = (signal, now)
         # A pad that has never read anything must not keep the game waiting for it to warm up.

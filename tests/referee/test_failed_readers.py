@@ -261,3 +261,23 @@ def test_a_seat_with_a_failed_reader_may_have_drawn_past_a_pass_piece():
     game.wait(11)
     game.do("answer", yes=True)
     assert (game.tokens, game.prompt) == ([3, 3], ("blind-turn", 1))
+
+
+def test_missed_reads_scattered_through_a_spell_of_garbling_do_not_forget_what_was_dealt():
+    game = Game(2)
+    game.fail(1)
+    game.lay("7", "cat")
+    game.wait(2)
+    game.top.misread[2] = "?"
+    game.put("7", 2)
+    for _ in range(4):
+        game.wait(0.5)
+        game.top.misread[2] = "-"
+        game.wait(0.05)
+        game.top.misread[2] = "?"
+    game.wait(2)
+    assert game.prompt == ("blind-deal", 1)
+    del game.top.misread[2]
+    game.wait(0.5)
+    game.put("7", 1)
+    assert hands(game) == ["7", "cat"]

@@ -1,5 +1,6 @@
 """Finds what a write would not notice: damage in the log or far back, and files that were taken away."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Callable
@@ -12,7 +13,15 @@ from controller.journal.schema import is_damage
 
 def files_of(path: Path) -> list[int | None]:
     """Which files bear the journal's names now. SQLite writes on to deleted ones without a word."""
-    return [file.stat().st_ino if file.exists() else None for file in (path, Path(f"{path}-wal"))]
+    # This runs at every step. A new Path interns its name, which in time doubles Python's table of names.
+    return [_inode(f"{path}{ending}") for ending in ("", "-wal")]
+
+
+def _inode(name: str) -> int | None:
+    try:
+        return os.stat(name).st_ino
+    except (FileNotFoundError, NotADirectoryError):
+        return None
 
 
 def log_is_whole(path: Path) -> bool:

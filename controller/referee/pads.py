@@ -22,6 +22,8 @@ WAKING_MS = 250
 FAILED_MS = {Signal.FAILED: 300, Signal.GARBLED: 10_000}
 # A piece that is missed for less than this may never have moved: its reader was blind for a moment.
 BLINK_MS = 1300
+# Hubs do not sweep in step, so they tell of one moment this far apart.
+STAGGER_MS = 100
 # With one piece at most on the pads for this long, the others may have been gathered and mixed.
 LULL_MS = 2000
 AGES_MS = 60_000
@@ -82,6 +84,7 @@ class Pad:
     alive_since: int = 0
     failed: bool = False
     failed_since: int = 0
+    vacated: int = -AGES_MS  # when the last piece to leave it was last read
     troubled: tuple[Signal, int] | None = None
     spell: tuple[int, int] = (0, -AGES_MS)  # when it last garbled for LEAVE_MS or more: from, and until
     steady: Reading | None = None  # a reading that would change nothing
@@ -301,7 +304,7 @@ class Pads:
         """Note what went before an arrival."""
         last = self._last.get(stay.tag)
         if last is not None and last.seat == stay.seat:
-            together = sum(other.gone and other.seen == last.seen for other in self._last.values())
+            together = sum(abs(pad.vacated - last.seen) <= STAGGER_MS for pad in self._pads.values())
             if last.lost or together < max(3, len(self.working(self.in_play))):  # All do not blink at once.
                 stay.away_ms = stay.watched if last.lost else stay.since - last.seen
                 stay.again = last.first if stay.away_ms < BLINK_MS else None
@@ -317,7 +320,7 @@ class Pads:
                 stay.beside.beside.beside = None
 
     def _leave(self, pad: Pad, stay: Stay) -> None:
-        stay.gone = True
+        stay.gone, pad.vacated = True, stay.seen
         pad.stays.remove(stay)
         del self._where[stay.tag]
         self.changes += 1

@@ -382,3 +382,23 @@ def test_an_old_piece_that_is_found_after_an_outage_and_gathered_is_not_dealt():
     assert game.view["round"] == 1
     game.put("11", 2)
     assert hands(game) == ["10", "11", "9"]
+
+
+class Staggered(Game):
+    """Each hub's line is heard a little after the last hub's."""
+
+    def hear(self, line):
+        self.now += 2
+        super().hear(line)
+
+
+@pytest.mark.parametrize("table", [Game, Staggered])
+def test_a_piece_is_dealt_to_its_old_seat_just_after_the_pads_of_several_hubs_were_swept(table):
+    numbers = [f"{number}{copy}" for copy in ("", "'") for number in range(1, 13)]
+    game = table(20)
+    for number, deal in enumerate([numbers[:20], [*numbers[1:3], *numbers[20:], *numbers[3:16], "8'"]], 1):
+        game.clear()
+        game.top.pads = {seat: [piece] for seat, piece in enumerate(deal, 1)}
+        game.wait(0.4)
+        assert (game.view["round"], game.phase, game.prompt) == (number, "playing", None)
+        game.do("showdown")

@@ -14,10 +14,11 @@ from controller.journal.schema import is_damage
 def files_of(path: Path) -> list[int | None]:
     """Which files bear the journal's names now. SQLite writes on to deleted ones without a word."""
     # This runs at every step. A new Path interns its name, which in time doubles Python's table of names.
-    return [_inode(f"{path}{ending}") for ending in ("", "-wal")]
+    return [inode(f"{path}{ending}") for ending in ("", "-wal")]
 
 
-def _inode(name: str) -> int | None:
+def inode(name: str | Path) -> int | None:
+    """Which file bears this name now, if any."""
     try:
         return os.stat(name).st_ino
     except (FileNotFoundError, NotADirectoryError):

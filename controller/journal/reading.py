@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from controller.journal.checks import inode
 from controller.journal.schema import COLUMNS, DamageError, JournalError, Row, check_version, is_damage
 from controller.referee.facts import Step
 
@@ -25,7 +26,7 @@ class Reader:
 
     def identity(self) -> int | None:
         """Changes when another file takes the journal's place."""
-        return self.path.stat().st_ino if self.path.exists() else None
+        return inode(self.path)
 
     def newest(self) -> int:
         """The last game's number, or 0."""

@@ -218,6 +218,7 @@ class TableLoop:
                 except Exception as error:
                     self._recover(error)
             if work is None:
+                self._flush_recordings()
                 return
 
     def _nothing(self) -> None:
@@ -239,8 +240,7 @@ class TableLoop:
         if self.now >= self._chores_due:
             self._chores_due = self.now - self.now % TICK_MS + TICK_MS
             self._last_tick = time.monotonic()
-            if self.recorder is not None:
-                self.recorder.flush()
+            self._flush_recordings()
             for chore in self.each_turn:
                 chore(self.now)
 
@@ -269,6 +269,10 @@ class TableLoop:
             self.recorder.write(entry)
         if self.recordings is not None:
             self.recordings.write(entry, self.table)
+
+    def _flush_recordings(self) -> None:
+        for recording in filter(None, [self.recorder, self.recordings]):
+            recording.flush()
 
     def _send_lamps(self) -> None:
         borrower = self._borrower

@@ -47,7 +47,8 @@ def header_of(table: Table, resumed: bool) -> Header:
 class GameRecordings:
     """Records each game, in a new file after each restart or long break.
 
-    Entries are buffered in memory, and written out whenever the game takes a step.
+    Entries are buffered in memory until the game takes a step. They are compressed and written by `flush`,
+    between sweeps, since that work would hold up the view that is being sent to the screens.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -60,13 +61,16 @@ class GameRecordings:
         self._origin = 0
         self._path: Path | None = None
         self._compressor = zlib.compressobj()
+        self._waiting: list[Entry] = []  # yet to be compressed
         self._buffer = bytearray()
+        self._moved = False  # the game has taken a step that the file lacks
         self._size = 0
         self._continuous = False
         self._last_recorded = 0  # the time of the last entry in the recording
 
     def attach(self, table: Table, now: int) -> None:
         """Follow a table that has just started, perhaps in the middle of a game."""
+        self.flush()
         self._game, self._steps, self._path = table.view["game"], table.steps, None
         self._attached_ms = now
         if table.under_way:
@@ -89,10 +93,24 @@ class GameRecordings:
             self._add(entry)
         self._continuous = table.under_way
         if table.steps != self._steps:
-            self._steps, self._last_step_ms = table.steps, entry.ms
-            self._flush()
+            self._steps, self._last_step_ms, self._moved = table.steps, entry.ms, True
+            # No pad shows a command again after a kill, and a finished game may be asked for at once.
+            if entry.line is None or not table.under_way:
+                self.flush()
         elif len(self._buffer) > MOST_WAITING and self._last_step_ms < entry.ms - LEAD_IN_MS:
             self._begin_with_lead_in(table, entry.ms, resumed=True)
+
+    def flush(self) -> None:
+        """Compress what has come, and write it all out if the game has moved. Call this at each tick."""
+        entries, self._waiting = self._waiting, []
+        if entries and self._path is not None:
+            text = "".join(to_text(entry._replace(ms=entry.ms - self._origin)) for entry in entries)
+            self._buffer += self._compressor.compress(text.encode())
+            if self._size + len(self._buffer) > MOST_BYTES:
+                self._path, self._buffer = None, bytearray()
+        if self._moved and self._path is not None:
+            self._append_to(self._path)
+        self._moved = False
 
     def read(self, game: int) -> tuple[Header, Iterator[Entry]] | None:
         """A game's recording, with its parts joined. Any thread may call this."""
@@ -134,6 +152,7 @@ class GameRecordings:
 
     def _begin(self, table: Table, now: int, resumed: bool) -> None:
         assert self._game is not None
+        self.flush()
         if not resumed:
             self.forget(self._game)
         part = len(self._parts(self._game)) + 1
@@ -148,18 +167,11 @@ class GameRecordings:
 
     def _add(self, entry: Entry) -> None:
         self._last_recorded = entry.ms
-        if self._path is not None:
-            self._buffer += self._compressor.compress(
-                to_text(entry._replace(ms=entry.ms - self._origin)).encode()
-            )
-            if self._size + len(self._buffer) > MOST_BYTES:
-                self._path, self._buffer = None, bytearray()
+        self._waiting.append(entry)
 
-    def _flush(self) -> None:
+    def _append_to(self, path: Path) -> None:
         """A disk that fails or is nearly full ends the recording, and not the game."""
-        if self._path is None:
-            return
-        path, self._path = self._path, None
+        self._path = None
         data, self._buffer = self._buffer + self._compressor.flush(zlib.Z_SYNC_FLUSH), bytearray()
         if is_nearly_full(self._folder.parent):
             return

@@ -84,7 +84,7 @@ def test_a_shared_copy_has_no_real_uid_and_replays_the_same(tmp_path):
 
 
 class RecordedGame(Game):
-    """Everything that reaches the table is given to its tapes, as the loop does."""
+    """Everything that reaches the table is recorded, as the loop does."""
 
     def __init__(self, folder, seats):
         self.recordings = GameRecordings(folder)
@@ -96,6 +96,7 @@ class RecordedGame(Game):
     def hear(self, line):
         super().hear(line)
         self.recordings.write(Entry(self.now, line), self.table)
+        self.recordings.flush()
 
     def command(self, command):
         view = super().command(command)

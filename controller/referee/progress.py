@@ -22,6 +22,8 @@ def advance(scene: Scene, story: Story) -> Iterator[Story]:
             story = story._replace(ended=False)  # It is over, or there is still time for its draw.
     elif story.signs or story.owed:
         story = _with_sure_moves(scene, story)
+    if story.strays and not (story.unsettled or story.has_moved_on) and scene.is_playing(story):
+        story = _without_strays_at_home(scene, story)
     if story.dealt and not story.held and not scene.rounds.match.game.open:
         story = story._replace(dealt=tuple(place for place in story.dealt if not _is_unsure(scene, place)))
     deal = whole_deal(scene, story) if story.dealt else None
@@ -33,6 +35,12 @@ def advance(scene: Scene, story: Story) -> Iterator[Story]:
         beam.keep([new for each in beam.stories for new in follow(scene, each, seen)])
     for each in beam.stories:
         yield from advance(scene, each)
+
+
+def _without_strays_at_home(scene: Scene, story: Story) -> Story:
+    """A later move may give a stray the pad that it is on. Stories that differ only in that then merge."""
+    homes = scene.match(story).homes()
+    return story._replace(strays=frozenset(p for p in story.strays if homes.get(p[1]) != p[0]))
 
 
 def _is_unsure(scene: Scene, place: Pair) -> bool:

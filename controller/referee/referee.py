@@ -100,16 +100,15 @@ class Referee:
         if ready and not turned:
             self.asker.give_up_if_ignored()
         timing = now - self._stirred < 2 * habits.empty_ms and not reader.is_calm()
-        self._due = (
-            turned or timing or reader.waiting or reader.scene.observer.busy or self.prompt is not None
-        )
+        busy = self.pending.moved or reader.waiting or reader.scene.observer.busy
+        self._due = busy or timing or self.prompt is not None
 
     def press(self, press: Press, now: int, by_console: bool = False, doubtful: bool = False) -> None:
         """A button, or the console in its place."""
         match, asker, best, swap = self.match, self.asker, self.reader.beam.best, press.button is Button.SWAP
         seen = Pressed(press.seat, "swap" if swap else "stand", now - SWEEP_MS * by_console)
         self.reader.scene.now = self._stirred = now
-        dealt = not match.over and (best.deal or self._could_play(press.seat, best))
+        dealt = not match.over and (best.deal or (best.dealt and self._could_play(press.seat, best)))
         if swap and not dealt and not match.paused:
             self._spoken.ask_about(press.seat, match)
         if press.seat == self.challenger and not dealt:

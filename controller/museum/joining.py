@@ -129,8 +129,6 @@ class Joining:
             "pad": "fault" if failed else "piece" if joined else "empty",
             "piece": None,
             "waiting": False,
-            "last_chance": False,
-            "buy_back": 0,
             "moving_to": None,
         }
 

@@ -304,7 +304,7 @@ class Table:
         words = prompt and show_prompt(prompt, silent, self._without_buttons)
         view = with_table(self._game_view, self.pads.state, words, self._warnings())
         self.room.follow(self.hosted_match, self._number)
-        view["room"] = self.room.shown()
+        view["room"], view["hosted"] = self.room.shown(), self.room.under_way
         if not self.layout.hubs:
             view = without_readers(view, match)
         elif match is not None and (seats := self._to_swap_back(match)):
@@ -342,14 +342,13 @@ class Table:
             warnings.append(say("The saved games were damaged. What could be read has been rescued."))
         if self.referee is not None and self.under_way and self.layout.hubs:
             pack, match = self.referee.pack, self.referee.match
-            untagged = (Counter(match.game.rules.pack) - Counter(pack.values())).total()
             if len(pack) <= len(match.seated):
                 warnings.append(say("Too few pieces are tagged for this game. The referee must enter them."))
-            elif untagged and not match.deals:
+            elif not match.deals and (untagged := Counter(match.game.rules.pack) - Counter(pack.values())):
                 words = say(
                     "Pieces of this game that are not tagged: {count}. "
                     "Leave them out of the bag, or tag them.",
-                    count=untagged,
+                    count=untagged.total(),
                 )
                 warnings.append(words)
         return warnings

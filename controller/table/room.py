@@ -73,10 +73,10 @@ class Room:
         return {ticket: seat for ticket in self.guests if (seat := self.seat_of(ticket))}
 
     def shown(self) -> list[PlaceView]:
-        """The ring as anyone may see it: those with a phone, and those whom the host has named."""
+        """As anyone may see it: those with a phone, and those whom the host has named for the next game."""
         places: dict[int, PlaceView] = {
-            seat: {"seat": seat, "name": name, "phone": None, "playing": self._under_way}
-            for seat, name in self._named().items()
+            seat: {"seat": seat, "name": name, "phone": None, "playing": False}
+            for seat, name in ({} if self.under_way else self._named()).items()
         }
         for ticket, guest in self.guests.items():
             playing = self.seat_of(ticket) is not None
@@ -97,7 +97,7 @@ class Room:
                 "{name} is here already. Add an initial, or ask the host to free that seat.", name=name
             )
         own = [at for at, named in self._named().items() if name_key(named) == name_key(name)]
-        if own and (seat is None or self._under_way):
+        if own and (seat is None or self.under_way):
             seat = own[0]
         seat = seat or self._first_free(ticket, name)
         if seat is None:
@@ -133,12 +133,13 @@ class Room:
         self._save()
 
     @property
-    def _under_way(self) -> bool:
+    def under_way(self) -> bool:
+        """Whether a game of the host's is under way."""
         return self._match is not None and not self._match.over
 
     def _named(self) -> dict[int, str]:
         """Whose each seat is, by the game under way or else by the host's form."""
-        if self._match is not None and self._under_way:
+        if self._match is not None and self.under_way:
             return self._match.names
         here = {name_key(guest.name) for guest in self.guests.values()}
         return {seat: name for seat, name in self.typed.items() if name_key(name) not in here}
@@ -152,7 +153,7 @@ class Room:
 
     def _reseat(self) -> None:
         """Players' phones go with them. Another phone gives way, to a free seat if there is one."""
-        if self._match is not None and self._under_way:
+        if self._match is not None and self.under_way:
             for ticket, guest in self.guests.items():
                 seat = self.seat_of(ticket)
                 self.guests[ticket] = (

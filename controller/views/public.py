@@ -36,6 +36,7 @@ def lobby_view(table_seats: int) -> View:
         "table_seats": table_seats,
         "seats": [],
         "room": [],
+        "hosted": False,
         "calls": [],
         "events": [],
         "status": say("No game is under way."),
@@ -144,7 +145,7 @@ def _seats(match: Match) -> list[SeatView]:
     game, names, shown = match.game, match.names, shown_pieces(match)
     joined = {event.seat for event in match.story if isinstance(event, facts.Joined)}
     played = set(game.play.order) - joined if game.play and _phase(match) != "dealing" else game.tokens.keys()
-    return [
+    seats: list[SeatView] = [
         {
             "seat": seat,
             "name": names[seat],
@@ -153,12 +154,15 @@ def _seats(match: Match) -> list[SeatView]:
             "pad": "empty",
             "piece": shown.get(seat) if seat in played else None,
             "waiting": game.can_lose(seat) and seat not in played,
-            "last_chance": not tokens and seat in game.last_chance and not match.over,
-            "buy_back": 0 if match.over else buy_back_tokens(game, seat),
             "moving_to": match.moves.get(seat),
         }
         for seat, tokens in game.tokens.items()
     ]
+    for each in seats:
+        if not (each["tokens"] or match.over):
+            each["last_chance"] = each["seat"] in game.last_chance
+            each["buy_back"] = buy_back_tokens(game, each["seat"])
+    return seats
 
 
 def _call(match: Match, call: events.Call | events.Knock) -> CallView:

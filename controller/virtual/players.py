@@ -202,7 +202,7 @@ class VirtualPlayers:
         if phase == "showdown":
             yield self.tempo.showdown
         for shown in self._view["seats"]:
-            if shown["buy_back"]:  # It costs nothing on the screen, so everyone does.
+            if shown.get("buy_back"):  # It costs nothing on the screen, so everyone does.
                 yield from self._send_command(
                     {"do": "adjust", "seat": shown["seat"], "tokens": shown["buy_back"]}
                 )

@@ -23,7 +23,7 @@ def event(kind, text, seat=None, other=None, *, seats=(), piece=None, tokens=0):
 def lobby():
     return {
         **dict.fromkeys(["game", "rules", "pace", "dealer", "turn", "facing", "winner", "prompt"]),
-        **dict.fromkeys(["paused", "drawing", "redeal_offered"], False),
+        **dict.fromkeys(["paused", "drawing", "hosted", "redeal_offered"], False),
         **{name: [] for name in ["winners", "seats", "room", "calls", "events", "warnings"]},
         "version": 0,
         "entry": "readers",
@@ -38,7 +38,6 @@ def lobby():
 def dealt(count=6, names=SHORT):
     """Round 3 has been dealt, and the first seat is to move."""
     seat = {"out": False, "pad": "piece", "piece": None, "waiting": False, "moving_to": None}
-    seat |= {"last_chance": False, "buy_back": 0}
     seats = [
         {"seat": n + 1, "name": names[n % len(names)], "tokens": (3, 2, 3, 1, 6)[n % 5], **seat}
         for n in range(count)

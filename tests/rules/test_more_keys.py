@@ -43,7 +43,7 @@ def stand_all(game, *pieces):
 
 
 def seat_field(game, key):
-    return [seat[key] for seat in game.view["seats"]]
+    return [seat.get(key, False) for seat in game.view["seats"]]
 
 
 def judged(tmp_path, case, rule_file, text):

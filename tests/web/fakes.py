@@ -11,7 +11,7 @@ HTML = {"Accept": "text/html"}
 LOBBY = {
     **dict.fromkeys(["game", "rules", "pace", "dealer", "turn", "facing", "winner", "prompt"]),
     **{key: [] for key in ["winners", "seats", "room", "calls", "events", "warnings"]},
-    **dict.fromkeys(["paused", "drawing", "redeal_offered"], False),
+    **dict.fromkeys(["paused", "drawing", "hosted", "redeal_offered"], False),
     "version": 0,
     "phase": "lobby",
     "round": 0,
@@ -24,7 +24,6 @@ LOBBY = {
 
 def seated(*names):
     blank = {"tokens": 3, "out": False, "pad": "piece", "piece": None, "waiting": False, "moving_to": None}
-    blank |= {"last_chance": False, "buy_back": 0}
     return [{"seat": seat, "name": name, **blank} for seat, name in enumerate(names, 1)]
 
 

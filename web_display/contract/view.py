@@ -1,6 +1,6 @@
 """The public view: all that a person standing by the table may know."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from web_display.contract.words import Message
 
@@ -40,9 +40,10 @@ class SeatView(TypedDict):
     pad: Literal["piece", "empty", "fault"]
     piece: str | None
     waiting: bool
-    last_chance: bool  # it has no token, and is out at its next loss
-    buy_back: int  # the tokens with which it may buy back now, by `adjust`; 0 if it may not
     moving_to: int | None  # the seat that the player has from the next deal, if it is another
+    # Only a seat with no token has these two, while the game is under way.
+    last_chance: NotRequired[bool]  # it is still in, and is out at its next loss
+    buy_back: NotRequired[int]  # the tokens with which it may buy back now, by `adjust`; 0 if it may not
 
 
 class CallView(TypedDict):
@@ -80,7 +81,7 @@ class PromptView(TypedDict):
 
 
 class PlaceView(TypedDict):
-    """A place in the waiting room's ring. `phone` is None for a player whom the host has named."""
+    """A place in the waiting room. `phone` is None for one that the host has named for the next game."""
 
     seat: int
     name: str
@@ -111,6 +112,7 @@ class View(TypedDict):
     table_seats: int
     seats: list[SeatView]
     room: list[PlaceView]
+    hosted: bool  # a game that the host started is under way, so phones can play in it
     calls: list[CallView]
     events: list[EventView]
     status: Message  # whose move it is and with whom, or what comes next

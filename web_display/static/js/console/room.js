@@ -32,8 +32,7 @@ export function reserve(names) {
 
 /** During the host's game: a phone that asks for a seat. Any others wait their turn. */
 export function showKnocking(view) {
-  const hosted = view.room.some((place) => place.playing) || view.room.length >= view.seats.length;
-  const waiting = view.room.filter((place) => hosted && place.phone && !place.playing).slice(0, 1);
+  const waiting = view.room.filter((place) => view.hosted && place.phone && !place.playing).slice(0, 1);
   const [box, key] = [byId("knocking"), JSON.stringify(waiting)];
   if (box.dataset.key === key) return;
   box.dataset.key = key;

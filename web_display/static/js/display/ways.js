@@ -20,9 +20,8 @@ export function showWays(view) {
   const { way } = ways.dataset;
   if (way && (way === "screen") !== (view.entry === "readers")) location.reload(); // The host chose the other.
   const waiting = view.room.some((place) => place.phone && !place.playing);
-  const hosted = view.room.some((place) => place.playing);
   const idle = view.phase === "lobby" || (view.phase === "finished" && applause === null);
-  ways.hidden = !idle && (hosted || !waiting || view.phase === "finished");
+  ways.hidden = !idle && (view.hosted || !waiting || view.phase === "finished");
   redraw(document.getElementById("room-names"), view.room, () =>
     view.room.map(({ seat, name }) => element("li", "", element("b", "", String(seat)), element("bdi", "", name))),
   );

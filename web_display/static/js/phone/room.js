@@ -6,9 +6,15 @@ import { t } from "../words.js";
 const DOZEN = 12;
 const byId = (id) => document.getElementById(id);
 
+/** The waiting room's places, and during the host's game its other players too. */
+function placesOf({ room, hosted, seats }) {
+  const players = hosted ? seats.map(({ seat, name }) => ({ seat, name })) : [];
+  return [...room, ...players.filter(({ seat }) => !room.some((place) => place.seat === seat))];
+}
+
 /** A built table shows all its seats. Where there are dozens to spare, the ring grows by a dozen when it is full. */
-function seatsShown(view) {
-  const needed = Math.max(view.room.length + 1, ...view.room.map(({ seat }) => seat));
+function seatsShown(view, places) {
+  const needed = Math.max(places.length + 1, ...places.map(({ seat }) => seat));
   return view.table_seats < 3 * DOZEN ? view.table_seats : Math.min(view.table_seats, DOZEN * Math.ceil(needed / DOZEN));
 }
 
@@ -22,8 +28,7 @@ function seatButton(seat, count, place, mine) {
 }
 
 function hint(view, phone) {
-  const underWay = view.room.some((place) => place.playing);
-  if (phone && underWay) return t("A game is under way. Ask the host to let you in.");
+  if (phone && view.hosted) return t("A game is under way. Ask the host to let you in.");
   if (phone) return t("You have seat {seat}. The game begins when the host starts it.", { seat: phone.seat });
   return t("Type your name and tap a seat, in the order that you sit. If your name is there already, tap that.");
 }
@@ -52,8 +57,8 @@ export function createRoom(join) {
   return {
     show(view, phone) {
       if (phone && phone.name !== own?.name) name.value = phone.name;
-      [places, own] = [view.room, phone];
-      const count = seatsShown(view);
+      [places, own] = [placesOf(view), phone];
+      const count = seatsShown(view, places);
       write(byId("purse"), "");
       write(byId("room-hint"), hint(view, phone));
       redraw(byId("ring"), [places, count, phone?.phone], () =>

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from controller.game.facts import Step
+from controller.game.facts import Fact, Step
 from controller.journal import rewriting
 from controller.journal.checks import BackgroundCheck, inodes, is_intact, log_is_intact
 from controller.journal.rescue import recreate, rescue
@@ -118,6 +118,10 @@ class Journal:
     def start_command(self) -> str | None:
         """The JSON-encoded id of the command that started the newest game."""
         return self._newest_game[0].command if self._newest_game else None
+
+    def command_behind(self, fact: Fact) -> str | None:
+        """The same for the command that last caused this fact in that game."""
+        return next((row.command for row in reversed(self._newest_game) if fact in row.step()), None)
 
     def started_by(self, prefix: str) -> list[int]:
         """The games, oldest first, whose `start_command` has this prefix. It includes the opening quote."""

@@ -1,11 +1,12 @@
 """Keeps pieces that everybody may have been shown out of a game's deals."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 from controller.table.access import TableAccess
 
 # Pieces that are back on their pads sooner than this have not been mixed in the bag.
 MIXING_MS = 2500
+_PAUSE = "mixing:"  # how the `id` of its pause begins
 
 
 class Mixing:
@@ -17,11 +18,13 @@ class Mixing:
     |------ paused -------|- one put back pauses it again ---|-- normal play
     """
 
-    def __init__(self, table: TableAccess, seats: Sequence[int], now: int) -> None:
-        """`seats` are those whose pieces may have been shown."""
-        self.paused = False
-        self._table, self._seats = table, seats
-        self._old = dict.fromkeys(self._on_pads(), now)  # by seat and tag, when each last lay there
+    def __init__(self, table: TableAccess, new: bool, now: int) -> None:
+        """A game that is not `new` keeps its pieces, unless it was still paused for mixing at a restart."""
+        self._table, self.paused = table, table.paused_by(_PAUSE)
+        old = self._on_pads() if new else set()
+        if self.paused:  # The pads have yet to be read, so any piece may lie on any.
+            old = {(seat, tag.uid) for seat in table.seats for tag in table.tags}
+        self._old = dict.fromkeys(old, now)  # by seat and tag, when each last lay there
 
     @property
     def in_the_way(self) -> set[tuple[int, str]]:
@@ -37,16 +40,20 @@ class Mixing:
         if not self._old:
             return
         table, on_pads, held = self._table, self._on_pads(), self.in_the_way
-        self._old |= dict.fromkeys(self._old if self.paused else self._old.keys() & on_pads, now)
+        playing = table.view["phase"] == "playing"
+        # A pad that cannot be read may still have its piece, until a round is played without it.
+        unread = {seat for seat in table.seats if not (playing or table.reader_ready(seat))}
+        self._old |= {at: now for at in self._old if self.paused or at in on_pads or at[0] in unread}
         self._old = {at: since for at, since in self._old.items() if now - since < MIXING_MS}
         if held & self._old.keys() or (held and self.paused):
-            if table.view["phase"] == "playing":
+            if playing:
                 command({"do": "redeal"})
-            self.paused = table.view["paused"] or command({"do": "pause"})
+            pause = {"do": "pause", "id": f"{_PAUSE}{table.view['version']}"}
+            self.paused = table.view["paused"] or command(pause)
             self._old |= dict.fromkeys(held, now)
-        elif self.paused:
+        elif self.paused and all(map(table.reader_failed, unread)):
             command({"do": "resume"})
             self.paused = False
 
     def _on_pads(self) -> set[tuple[int, str]]:
-        return {(seat, tag) for seat in self._seats for tag in self._table.tags_on(seat)}
+        return {(seat, tag) for seat in self._table.seats for tag in self._table.tags_on(seat)}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from controller.files.pieces import Tag
-from controller.game.facts import Started
+from controller.game.facts import Paused, Started
 from controller.game.match import Match
 from controller.rules import Library
 from controller.table.core import Table
@@ -59,6 +59,11 @@ class TableAccess:
         stored = self._owner.table.journal.last_game()
         first = None if stored is None else stored.steps[0][0]
         return first if isinstance(first, Started) else None
+
+    def paused_by(self, prefix: str) -> bool:
+        """Whether the game is paused, by a command whose id began so."""
+        command = self._owner.table.journal.command_behind(Paused(True)) if self.view["paused"] else None
+        return (command or "").startswith(f'"{prefix}')
 
     @property
     def library(self) -> Library:

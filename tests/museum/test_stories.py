@@ -135,6 +135,35 @@ def test_pieces_that_were_shown_are_no_deal_in_a_game_from_the_console(visit, de
     assert (visit.phase, visit.view["paused"], visit.view["warnings"]) == ("playing", False, [])
 
 
+@pytest.mark.parametrize("mishap", ["restart", "outage", "both"])
+def test_shown_pieces_are_no_deal_after_a_restart_or_an_outage(visit, mishap):
+    visit.lay("cat", "5")
+    visit.do("start", players=players([1, 2]))
+    visit.wait(1)
+    visit.top.unplugged = set() if mishap == "restart" else {hub.name for hub in visit.top.layout.hubs}
+    if mishap != "outage":
+        visit.restart()
+    visit.wait(8)
+    visit.top.unplugged = set()
+    visit.wait(3)
+    visit.do("resume")
+    visit.wait(3)
+    assert (visit.phase, visit.view["paused"]) == ("dealing", True)
+    assert "may have been shown" in said(visit.view["warnings"])
+    visit.clear()
+    visit.wait(3)
+    visit.lay("cat", "9")
+    assert (visit.phase, visit.view["paused"], visit.view["warnings"]) == ("playing", False, [])
+
+
+def test_the_staffs_own_pause_outlasts_a_restart(visit):
+    visit.do("start", players=players([1, 2]))
+    visit.do("pause")
+    visit.restart()
+    visit.wait(5)
+    assert (visit.view["paused"], visit.view["warnings"]) == (True, [])
+
+
 def test_the_warning_to_mix_ends_with_its_game(visit):
     visit.lay("cat")
     visit.do("start", players=players([1, 2]))

@@ -74,10 +74,7 @@ def _entries_shown(header: Header, entries: Iterable[Entry], game: GameHistory) 
         ended = not match.game.open and (match.game.play != before.game.play or match.deals != before.deals)
         if ended and match.game.play in showdowns and not match.named:
             # A piece that the referee entered has no tag in the round, but is shown with it.
-            pieces = match.game.play.pieces if match.game.play else ()
-            entered = {
-                piece for tag, piece in zip(match.tags, pieces, strict=True) if tag not in header.pieces
-            }
+            entered = {piece for tag, piece in match.pieces.items() if tag not in header.pieces}
             if all(uid in match.tags or header.pieces[uid] in entered for uid in read):
                 shown = count
     return shown

@@ -33,6 +33,7 @@ class Match(NamedTuple):
     players: tuple[Player, ...]
     seated: Mapping[int, int]  # by seat, an index into `players`
     tags: tuple[str, ...] = ()  # the tag of each of the round's `pieces`
+    met: Mapping[str, str] = {}  # the piece of each tag that was in an earlier round
     story: tuple[events.Event | Notice, ...] = ()  # since the last deal
     story_names: Mapping[int, str] = {}  # each seat's player when the story began
     moves: Mapping[int, int] = {}  # changes of seat that wait for the next deal
@@ -64,6 +65,11 @@ class Match(NamedTuple):
     def next_seats(self) -> list[int]:
         """The seats that the next deal goes to."""
         return sorted(self.moves.get(seat, seat) for seat in self.game.live)
+
+    @property
+    def pieces(self) -> dict[str, str]:
+        """The piece of each tag in this round."""
+        return dict(zip(self.tags, self.game.play.pieces, strict=True)) if self.game.play else {}
 
     def homes(self) -> dict[str, int]:
         """The seat at which each piece in play belongs."""
@@ -141,6 +147,8 @@ def _new_story(match: Match, *story: Notice) -> Match:
 
 
 def _deal(match: Match, fact: facts.Dealt) -> Match:
+    met = {tag: piece for tag, piece in match.pieces.items() if not tag.startswith(facts.STAND_IN)}
+    match = match if met.items() <= match.met.items() else match._replace(met={**match.met, **met})
     match = _act(_new_story(_reseat(match)), rules.Deal(fact.pieces))
     assert match.game.play is not None
     tags = tuple(fact.tags[seat] for seat in match.game.play.order)

@@ -77,7 +77,6 @@ class Reader:
     def begin(self, stored: str, old: Collection[Pair]) -> None:
         """Go on from stored stories, if they fit the game. What stands on the pads has then just arrived."""
         scene, now, self._stored = self.scene, self.scene.now, (None, stored)
-        scene.pads.know(scene.pack)
         self.catch_up()
         if not self.beam.keep(filter(self._fits, restart.recall(stored, now))):
             self.beam.keep([restart.noted_story(self.match, old, now)])
@@ -188,7 +187,7 @@ class Reader:
     def start_afresh(self, before: Match, old: Collection[Pair] = ()) -> None:
         """Begin again with one story, in which nothing that lies on the pads is a move."""
         scene, match = self.scene, self.match
-        self.unknown.forget(match)
+        self.unknown.take_back(before, match)
         self._take_match()
         present = {pair(stay) for stay in scene.observer.present()}
         story = restart.plain_story(match, old, scene.now)

@@ -112,20 +112,25 @@ class Story(NamedTuple):
 class Scene:
     """What all stories share: the game as it has been ruled, the pads and the habits."""
 
-    def __init__(self, match: Match, pads: Pads, pack: dict[str, str], habits: Habits, now: int) -> None:
-        self.pads, self.pack, self.habits = pads, pack, habits
-        play = match.game.play
-        dealt = dict(zip(match.tags, play.pieces, strict=True)) if play else {}
-        # The pieces file may have changed since the deal. A stand-in is the piece that it was said to be.
-        pack |= {tag: piece for tag, piece in dealt.items() if not tag.startswith(STAND_IN)}
-        self.named = {tag: piece for tag, piece in dealt.items() if tag not in pack} | dict(
-            match.named.values()
-        )
-        self.pieces = ChainMap(self.named, pack)
-        self.observer = Observer(pads, pack, habits)
+    def __init__(self, match: Match, pads: Pads, tagged: dict[str, str], habits: Habits, now: int) -> None:
+        self.pads, self.tagged, self.habits = pads, tagged, habits
+        self.pack: dict[str, str] = {}
+        self.take_pack(match)
+        # A stand-in is the piece that it was said to be.
+        self.named = {tag: piece for tag, piece in match.pieces.items() if tag not in self.pack}
+        self.named |= match.named.values()
+        self.pieces = ChainMap(self.named, self.pack)
+        self.observer = Observer(pads, self.pack, habits)
         self.rounds = Rounds(match, self.pieces)
         self.which_piece = one_of(len(match.game.rules.pack))  # the cost of its being this one
         self.now, self.dealt_at = now, -1
+
+    def take_pack(self, match: Match) -> None:
+        """The tagged pieces, and those named in this game. A round keeps its own, if the file has changed."""
+        dealt = {tag: piece for tag, piece in match.pieces.items() if not tag.startswith(STAND_IN)}
+        self.pack.clear()
+        self.pack |= {**match.met, **self.tagged, **dealt}
+        self.pads.know(self.pack)
 
     def match(self, story: Story) -> Match:
         """The game after a story's moves."""

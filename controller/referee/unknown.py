@@ -3,6 +3,7 @@
 from controller.game import facts
 from controller.game.match import Match
 from controller.game.prompts import Prompt, Topic
+from controller.referee.moves import play_of
 from controller.referee.observations import UNREAD, Arrived
 from controller.referee.playing import is_play
 from controller.referee.story import Scene, Story
@@ -17,8 +18,7 @@ def recognise(scene: Scene, story: Story) -> facts.Recognised | None:
         return None
     if match.game.play is None or story.has_moved_on or match.named:
         return None
-    kinds = zip(match.tags, match.game.play.pieces, strict=True)
-    named = {tag: piece for tag, piece in kinds if tag.startswith(facts.STAND_IN)}
+    named = {tag: piece for tag, piece in match.pieces.items() if tag.startswith(facts.STAND_IN)}
     taken = {*match.tags, *(move.tag for move in story.this_round)}
     homes = match.homes()
     for stay in scene.pads.standing(match.game.play.order) if named else ():
@@ -87,13 +87,11 @@ class UnknownTags:
             tags = [tag for at, tag in zip(match.game.play.order, match.tags, strict=False) if at == seat]
         return next((tag for tag in tags if self._named.get(tag) == (_deal(match), seat)), None)
 
-    def forget(self, match: Match) -> None:
-        """After an undo, the round says what its named tags are, and the others can be named afresh."""
-        play, pack = match.game.play, self._scene.pack
-        in_round = dict(zip(match.tags, play.pieces, strict=True)) if play else {}
-        for tag in list(self._named):
-            if tag in in_round:
-                pack[tag] = in_round[tag]
-            else:
-                del self._named[tag], pack[tag]
-                self._scene.pads.know(pack)
+    def take_back(self, before: Match, match: Match) -> None:
+        """A name goes with the round in which it was given. A showdown that is undone has shown the rest."""
+        self._scene.take_pack(match)
+        self._named = {tag: where for tag, where in self._named.items() if tag in match.tags}
+        shown = before.game.play is not None and not before.game.open
+        if shown and match.game.open and before.deals == match.deals:
+            dealt = zip(play_of(match).order, match.tags, strict=False)
+            self._named |= {tag: (match.deals, seat) for seat, tag in dealt if tag not in self._scene.tagged}

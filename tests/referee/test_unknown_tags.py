@@ -174,6 +174,68 @@ def test_a_correction_does_not_tell_who_holds_a_piece_that_was_named_in_an_earli
             game.do("place", seat=seat, piece="12", correct=True)
 
 
+def named_two_rounds_ago():
+    game = Game(3)
+    game.deal("4", "new", "6")
+    game.do("place", seat=2, piece="12")
+    game.do("showdown")
+    game.deal("9", "8", "7")
+    game.do("showdown")
+    return game
+
+
+@pytest.mark.parametrize("mishap", ["restart", "undo", "redeal"])
+def test_a_piece_that_everybody_has_seen_is_never_asked_about_again(mishap):
+    game = named_two_rounds_ago()
+    game.restart() if mishap == "restart" else game.do(mishap)
+    if mishap == "undo":
+        game.do("showdown")
+    game.wait(1)
+    seen = len(game.views)
+    game.deal("2", "3", "new")
+    game.wait(5)
+    assert hands(game) == ["2", "3", "12"]
+    assert not any(view["prompt"] for view in game.views[seen:])
+
+
+def test_a_wrong_name_from_an_earlier_round_is_corrected_once_a_showdown_has_shown_it():
+    game = named_two_rounds_ago()
+    game.deal("2", "3", "new")
+    game.do("showdown")
+    game.do("undo")
+    game.do("place", seat=3, piece="1", correct=True)
+    game.do("showdown")
+    assert game.tokens == [2, 3, 1]
+    game.deal("7", "8", "9")
+    game.do("showdown")
+    game.restart()
+    game.wait(1)
+    game.deal("new", "8", "9")
+    assert hands(game) == ["1", "8", "9"]
+
+
+def test_a_redeal_that_is_undone_has_shown_nothing():
+    game = named_two_rounds_ago()
+    game.deal("2", "3", "new")
+    game.do("redeal")
+    game.do("undo")
+    with pytest.raises(NotNowError, match="No dealt piece was entered"):
+        game.do("place", seat=3, piece="1", correct=True)
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_name_goes_with_its_round_when_that_is_void(restart):
+    game = Game(3)
+    game.deal("4", "new", "6")
+    game.do("place", seat=2, piece="12")
+    game.do("redeal")
+    if restart:
+        game.restart()
+    game.deal("new", "8", "9")
+    game.wait(2)
+    assert game.prompt == ("unknown", 1)
+
+
 def test_a_correction_that_is_undone_does_not_come_back_in_the_next_round():
     game = Game(3)
     game.deal("4", "new", "6")

@@ -43,3 +43,15 @@ def test_an_exchange_is_shown_as_its_second_piece_settles(seats, gap):
     game.wait(gap)
     game.top.pads[1].append("5")
     assert ms_until(game, lambda: game.turn == 2) <= 2 * SWEEP_MS
+
+
+def test_rival_stories_do_not_pile_up_over_a_long_round():
+    game, rivals = dealt(*map(str, range(1, 13))), []
+    for seat in range(1, 11, 2):
+        mine, theirs = game.top.pads[seat][:], game.top.pads[seat + 1][:]
+        game.lift(seat, seat + 1)
+        game.top.pads |= {seat: theirs, seat + 1: mine}
+        game.wait(0.2)
+        game.press(seat + 1, "stand")
+        rivals.append(len(game.table.referee.reader.beam.stories))
+    assert (game.turn, max(rivals)) == (11, rivals[0])

@@ -57,6 +57,19 @@ def test_after_a_kill_the_same_game_goes_on_and_its_recordings_replay(tmp_path):
     assert {**json.loads(replayed[-1])["view"], "version": 0} == {**live, "version": 0}
 
 
+def test_a_move_reaches_the_games_recording_with_no_command_and_no_stop(tmp_path):
+    def recorded_turn():
+        (part,) = (table.data / "recordings").iterdir()
+        last = CliRunner().invoke(main, ["replay", str(part), "--json"]).stdout.splitlines()[-1]
+        return json.loads(last)["view"]["turn"]
+
+    with LiveTable(tmp_path, 3) as table:
+        table.do("start", players=players([1, 2, 3]))
+        table.deal("4", "2", "9")
+        table.exchange(1, 2)
+        assert eventually(lambda: recorded_turn() == 2)
+
+
 def test_two_hubs_one_of_which_is_unplugged_and_comes_back(tmp_path):
     with LiveTable(tmp_path, 10) as table:
         table.do("start", players=players([1, 9, 10]), pace="guided")

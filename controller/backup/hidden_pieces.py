@@ -59,14 +59,15 @@ def _last_round_end(rows: list[Row]) -> _Position | None:
 
 
 def _without_next_deal(row: Row) -> Row:
-    """Drop evidence that was noted on a cleared table: it may be the first pieces of the next deal."""
+    """Drop what was noted on a cleared table, or named: it may be the first pieces of the next deal."""
     step = row.step()
     public = tuple(facts.Noted() if _may_hold_next_deal(fact) else fact for fact in step)
     return row if public == step else Row.of(row.game, row.n, row.version, row.at, row.command, public)
 
 
 def _may_hold_next_deal(fact: facts.Fact) -> bool:
-    return isinstance(fact, facts.Noted) and bool(fact.unsure or any(sign.lull for sign in fact.signs))
+    noted = isinstance(fact, facts.Noted) and bool(fact.unsure or any(sign.lull for sign in fact.signs))
+    return noted or isinstance(fact, facts.Identified)
 
 
 def _names_no_piece(fact: facts.Fact) -> bool:

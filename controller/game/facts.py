@@ -91,6 +91,16 @@ class Named:
 
 
 @dataclass(frozen=True)
+class Identified:
+    """The referee said which piece an unknown tag at this seat is."""
+
+    seat: int
+    tag: str
+    piece: str
+    fact: Literal["identified"] = "identified"
+
+
+@dataclass(frozen=True)
 class Unnamed:
     """The pieces were mixed again, so what was named no longer holds."""
 
@@ -291,7 +301,7 @@ Told = Called | Lost
 Undoable = Named | Dealt | Stood | Swapped | Drew | Told | Change
 
 # What the referee stores so that it can go on after a restart. The game has not moved on.
-Memo = Recognised | Cleared | Displaced | Noted | Continued | Unnamed
+Memo = Identified | Recognised | Cleared | Displaced | Noted | Continued | Unnamed
 
 Fact = Started | Dealt | Stood | Swapped | Drew | Told | Named | Memo | Notice
 

@@ -33,7 +33,9 @@ class Match(NamedTuple):
     players: tuple[Player, ...]
     seated: Mapping[int, int]  # by seat, an index into `players`
     tags: tuple[str, ...] = ()  # the tag of each of the round's `pieces`
-    met: Mapping[str, str] = {}  # the piece of each tag that was in an earlier round
+    met: Mapping[str, str] = {}  # the piece of each tag that was in an earlier round, or was corrected
+    # By tag, the seat and piece of those that are no secret to the console: it has just named or seen them.
+    identified: Mapping[str, tuple[int, str]] = {}
     story: tuple[events.Event | Notice, ...] = ()  # since the last deal
     story_names: Mapping[int, str] = {}  # each seat's player when the story began
     moves: Mapping[int, int] = {}  # changes of seat that wait for the next deal
@@ -146,10 +148,16 @@ def _new_story(match: Match, *story: Notice) -> Match:
     return match._replace(story=story, story_names=match.names)
 
 
-def _deal(match: Match, fact: facts.Dealt) -> Match:
+def _next_round(match: Match) -> Match:
+    """The last round's tags are remembered, and where they lie is a secret again."""
     met = {tag: piece for tag, piece in match.pieces.items() if not tag.startswith(facts.STAND_IN)}
-    match = match if met.items() <= match.met.items() else match._replace(met={**match.met, **met})
-    match = _act(_new_story(_reseat(match)), rules.Deal(fact.pieces))
+    met = match.met if met.items() <= match.met.items() else {**match.met, **met}
+    identified = {tag: where for tag, where in match.identified.items() if tag not in met}
+    return _new_story(_reseat(match))._replace(met=met, identified=identified)
+
+
+def _deal(match: Match, fact: facts.Dealt) -> Match:
+    match = _act(_next_round(match), rules.Deal(fact.pieces))
     assert match.game.play is not None
     tags = tuple(fact.tags[seat] for seat in match.game.play.order)
     match = match._replace(tags=tags, named={}, dropped=frozenset(), displaced=frozenset(), cleared=False)
@@ -160,7 +168,7 @@ def _deal(match: Match, fact: facts.Dealt) -> Match:
 def _tell(match: Match, action: TellCall | TellLosers) -> Match:
     """What a scorekeeper tells belongs to the round that is under way, or else begins the next."""
     if not match.game.in_round:
-        match = _new_story(_reseat(match))
+        match = _next_round(match)
         dealing = match.game._replace(dealer=match.game.next_dealer)
         match = match._replace(dealt=match._replace(game=dealing, dealt=None, previous=None))
     match = match._replace(tags=(), named={}, since_deal=(), displaced=frozenset(), noted=facts.Noted())
@@ -191,6 +199,8 @@ def _challenge(match: Match, fact: facts.Challenged) -> Match:
         displaced=match.displaced | moved if again.game.open else frozenset(),
         noted=match.noted if again.game.open else facts.Noted(),
         named=match.named,
+        met=match.met,
+        identified=match.identified,
         cleared=match.cleared,
         paused=match.paused,
         refusals="spoken",
@@ -229,8 +239,10 @@ def _apply_memo(match: Match, fact: facts.Memo | facts.Named) -> Match:
             return _correct(match, fact)
         case facts.Named():
             return match._replace(named={**match.named, fact.seat: (fact.tag, fact.piece)})
+        case facts.Identified():
+            return _identify(match, fact, lasting=fact.tag in match.met)
         case facts.Unnamed():
-            return match._replace(named={})
+            return match._replace(named={}, identified={})
         case facts.Cleared():
             return match._replace(cleared=fact.cleared)
         case facts.Continued():
@@ -243,6 +255,12 @@ def _apply_memo(match: Match, fact: facts.Memo | facts.Named) -> Match:
             real = {fact.stand_in: fact.tag}
             displaced = frozenset(real.get(tag, tag) for tag in match.displaced)
             return match._replace(tags=tuple(real.get(tag, tag) for tag in match.tags), displaced=displaced)
+
+
+def _identify(match: Match, fact: facts.Identified | facts.Named, lasting: bool) -> Match:
+    """A name that is not yet `lasting` goes with its round, if that is void."""
+    met = {**match.met, fact.tag: fact.piece} if lasting else match.met
+    return match._replace(met=met, identified={**match.identified, fact.tag: (fact.seat, fact.piece)})
 
 
 def _correct(match: Match, fact: facts.Named) -> Match:
@@ -258,6 +276,8 @@ def _correct(match: Match, fact: facts.Named) -> Match:
     ]
     if any(fact.seat in (move.seat, getattr(move, "challenger", None)) for move in moves):
         raise IllegalError("Seat {seat} has played that piece. Undo the move first.", seat=fact.seat)
+    if not fact.tag.startswith(facts.STAND_IN):
+        match = _identify(match, fact, lasting=True)
     pieces = tuple(
         fact.piece if tag == fact.tag else piece for tag, piece in zip(match.tags, play.pieces, strict=True)
     )
@@ -288,7 +308,7 @@ def _apply_notice(match: Match, fact: Notice) -> Match:
         case facts.Renamed():
             return _rename(told, fact.seat, fact.name)
         case facts.Redealt():
-            void = _new_story(match, fact)._replace(dropped=match.last_seen(), cleared=False)
+            void = _new_story(match, fact)._replace(dropped=match.last_seen(), identified={}, cleared=False)
             return _act(void, rules.Redeal())
         case facts.Paused():
             return told._replace(paused=fact.paused)
@@ -378,18 +398,27 @@ def _undo(match: Match) -> Match:
     if not replaced and back.game.play == match.game.play:  # A fine or a name leaves the pieces as they are.
         back = back._replace(
             tags=match.tags, displaced=match.displaced, noted=match.noted, cleared=match.cleared
-        )
+        )._replace(met=match.met, identified=match.identified)
     else:
         dropped = frozenset() if back.game.open else match.last_seen()
         back = back._replace(
             named={}, dropped=dropped, displaced=frozenset(), noted=facts.Noted(), cleared=False
         )
+    if back.game.open and _stage(match) is Stage.OVER and match.game.play is not None:
+        back = back._replace(identified={**back.identified, **_shown(match, back)})
     return back._replace(
         story=(*back.story, facts.Undone()),
         paused=match.paused,
         redeal_offered=back.game.open and (shown or match.redeal_offered),
         deals=match.deals,
     )
+
+
+def _shown(match: Match, back: Match) -> dict[str, tuple[int, str]]:
+    """What an undone showdown has shown of the tags that had a name before, each at the seat it came to."""
+    assert back.game.play is not None
+    seats = match.homes() | dict(zip(back.tags, back.game.play.order, strict=False))
+    return {tag: (seats[tag], back.met[tag]) for tag in match.homes() if tag in back.met}
 
 
 _REVEALS = (events.Call, events.FaceUp, events.Payment, events.Tie, events.TieDraw, events.Showdown)

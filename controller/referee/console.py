@@ -320,12 +320,11 @@ def _place(referee: Referee, command: commands.Place, now: int) -> None:
     _unpaused(referee)
     unknown = reader.unknown
     tag = unknown.named_for(seat, match) if command.correct else unknown.find(reader.beam.likely, seat)
-    if command.correct and match.game.open:
+    if command.correct and match.game.open and (tag is None or tag in match.tags):
         referee.pending.record(
             facts.Ordered("place", seat), facts.Named(seat, tag or f"{facts.STAND_IN}{seat}", piece)
         )
-        if tag is not None:
-            unknown.name(tag, piece, seat, match)
+        reader.scene.take_pack(referee.match)
     elif tag is not None:
         referee.pending.record(facts.Ordered("place", seat))
         reader.name_tag(tag, piece, seat)

@@ -37,7 +37,7 @@ class Reader:
         self._cause: tuple[int, object] = (0, None)  # the last ruling's sign, and the last line that it told
         self._changes = self._weighed_at = -WEIGHED_MS
         self._stored: tuple[object, str] = (None, "")
-        self._likely: list[Story] = []
+        self._kept: list[Story] = []
 
     @property
     def match(self) -> Match:
@@ -66,12 +66,20 @@ class Reader:
             self._listener(self, event)
 
     def to_store(self, moved_on: bool) -> str:
-        """What a restart needs besides the game's facts. It changes only when the likely stories do."""
-        likely = self.beam.likely
-        if moved_on or (likely != self._likely and not any(story.unsettled for story in likely)):
-            self._likely, gist = likely, [(story.gist, story.owed, story.unseen) for story in likely]
+        """What a restart needs besides the game's facts. It changes only when the stories that count do.
+
+        Those are the likely ones, and any deal between rounds, since that is asked about however unlikely.
+        """
+        kept = likely = self.beam.likely
+        if not self.match.game.open:
+            kept = [
+                *likely,
+                *(story for story in self.beam.stories[len(likely) :] if story.deal or story.dealt),
+            ]
+        if moved_on or (kept != self._kept and not any(story.unsettled for story in likely)):
+            self._kept, gist = kept, [(story.gist, story.owed, story.unseen) for story in kept]
             if moved_on or gist != self._stored[0]:
-                self._stored = gist, restart.store(likely, self.scene.now)
+                self._stored = gist, restart.store(kept, self.scene.now)
         return "" if self.match.over else self._stored[1]
 
     def begin(self, stored: str, old: Collection[Pair]) -> None:
@@ -172,7 +180,8 @@ class Reader:
     def name_tag(self, tag: str, piece: str, seat: int) -> None:
         """An unknown tag is a piece. A story that took it for a bank card needs a wrong move instead."""
         scene, habits = self.scene, self.scene.habits
-        self.unknown.name(tag, piece, seat, self.match)
+        self.pending.record(facts.Identified(seat, tag, piece))
+        scene.take_pack(self.match)
         scene.rounds = Rounds(self.match, scene.pieces)
         wrong_move = habits.stray + habits.replaced + scene.which_piece - habits.lone_card
 
@@ -187,7 +196,7 @@ class Reader:
     def start_afresh(self, before: Match, old: Collection[Pair] = ()) -> None:
         """Begin again with one story, in which nothing that lies on the pads is a move."""
         scene, match = self.scene, self.match
-        self.unknown.take_back(before, match)
+        scene.take_pack(match)
         self._take_match()
         present = {pair(stay) for stay in scene.observer.present()}
         story = restart.plain_story(match, old, scene.now)

@@ -3,7 +3,6 @@
 from controller.game import facts
 from controller.game.match import Match
 from controller.game.prompts import Prompt, Topic
-from controller.referee.moves import play_of
 from controller.referee.observations import UNREAD, Arrived
 from controller.referee.playing import is_play
 from controller.referee.story import Scene, Story
@@ -36,17 +35,11 @@ def recognise(scene: Scene, story: Story) -> facts.Recognised | None:
     return None
 
 
-def _deal(match: Match) -> int:
-    """The number of the deal that is being played, or laid."""
-    return match.deals + (not match.game.open)
-
-
 class UnknownTags:
-    """Says where they lie, and lets the referee name them for the rest of the game."""
+    """Says where they lie, and which of them the referee may name."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._named: dict[str, tuple[int, int]] = {}  # by tag, the deal and the seat where it was named
 
     def alone(self, for_ms: int = 0) -> dict[int, str]:
         """By seat, those that have come since the deal, and have lain there alone for so long."""
@@ -74,24 +67,13 @@ class UnknownTags:
         theirs = (tag for at, tag in places if at == seat and tag not in self._scene.pieces and tag != UNREAD)
         return None if self._scene.pads.failed(seat) else self.alone().get(seat) or next(theirs, None)
 
-    def name(self, tag: str, piece: str, seat: int, match: Match) -> None:
-        """From now on it is read as any other piece."""
-        self._named[tag] = _deal(match), seat
-        self._scene.pack[tag] = piece
-        self._scene.pads.know(self._scene.pack)
-
     def named_for(self, seat: int, match: Match) -> str | None:
-        """The one named as dealt to this seat. Where it lies in a later round is a secret."""
-        tags = [stay.tag for stay in self._scene.pads.on(seat)]
-        if match.game.play is not None and match.game.open:
-            tags = [tag for at, tag in zip(match.game.play.order, match.tags, strict=False) if at == seat]
-        return next((tag for tag in tags if self._named.get(tag) == (_deal(match), seat)), None)
-
-    def take_back(self, before: Match, match: Match) -> None:
-        """A name goes with the round in which it was given. A showdown that is undone has shown the rest."""
-        self._scene.take_pack(match)
-        self._named = {tag: where for tag, where in self._named.items() if tag in match.tags}
-        shown = before.game.play is not None and not before.game.open
-        if shown and match.game.open and before.deals == match.deals:
-            dealt = zip(play_of(match).order, match.tags, strict=False)
-            self._named |= {tag: (match.deals, seat) for seat, tag in dealt if tag not in self._scene.tagged}
+        """The one at this seat whose name may be corrected. Where any other lies is a secret."""
+        play = match.game.play
+        tags = [stay.tag for stay in self._scene.pads.on(seat) if stay.tag not in match.tags]
+        if play is not None and match.game.open:
+            tags += [tag for at, tag in zip(play.order, match.tags, strict=False) if at == seat]
+        else:
+            tags = [tag for tag in tags if tag not in match.met]
+        named = {tag for tag, (at, _) in match.identified.items() if at == seat} - self._scene.tagged.keys()
+        return next((tag for tag in tags if tag in named), None)

@@ -81,6 +81,20 @@ def test_a_piece_named_for_a_failed_reader_is_left_out(tmp_path):
     assert (b"named" in whole, b"named" in blind) == (True, False)
 
 
+def test_a_tag_named_for_the_next_deal_before_the_round_ended_is_left_out(tmp_path):
+    with playing(tmp_path) as game:
+        game.deal("4", "5", "6", "7")
+        game.clear()
+        game.wait(3)
+        game.lay("new", "9", "10", "11")
+        game.wait(5)
+        game.do("place", seat=1, piece="8")
+        game.wait(5)
+    gnav("backup", tmp_path / "whole", "--data", tmp_path)
+    whole, blind = (members(file)["journal.jsonl"] for file in (tmp_path / "whole", download(tmp_path)))
+    assert (uid("new").encode() in whole, uid("new").encode() in blind) == (True, False)
+
+
 def test_a_museums_counts_come_along_but_not_which_pieces_it_last_saw(club, tmp_path):
     counts = {"museum": 1, "days": [{"date": None, "visitors": 7}]}
     (club / "museum.json").write_text(json.dumps(counts | {"dealt": 4, "seen": {uid("owl"): 4}}))

@@ -189,3 +189,17 @@ def test_presses_made_during_a_restart_wait_for_a_hub_that_is_found_late():
     game.top.unplugged = set()
     game.wait(1)
     assert (game.phase, game.tokens[0], game.tokens[8]) == ("showdown", 2, 2)
+
+
+@pytest.mark.parametrize("laid", range(5))
+def test_an_unlikely_deal_is_still_asked_about_after_a_restart(laid):
+    game, again = dealt("9", "7", "6", "8"), ["9", "7", "8", "6"]
+    game.do("redeal")
+    game.deal(*again[:laid])
+    game.wait(2)
+    game.restart()
+    game.lay(*[None] * laid, *again[laid:])
+    game.wait(30)
+    if game.phase != "playing":
+        game.do("answer", yes=True)
+    assert hands(game) == again

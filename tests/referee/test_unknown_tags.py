@@ -290,3 +290,68 @@ def test_a_tag_that_is_named_at_a_seat_that_cannot_draw_is_a_wrong_move(seats):
     game.do("place", seat=2, piece="12")
     game.wait(4)
     assert (game.phase, game.prompt) == ("playing", ("remove", 2))
+
+
+@pytest.mark.parametrize("then", [["redeal"], ["showdown", "redeal"]])
+def test_a_correction_outlasts_the_redeal_that_follows_it(then):
+    game = named_two_rounds_ago()
+    game.deal("2", "3", "new")
+    game.do("showdown")
+    game.do("undo")
+    game.restart()
+    game.do("place", seat=3, piece="1", correct=True)
+    for command in then:
+        game.do(command)
+    game.deal("5", "new", "7")
+    assert hands(game) == ["5", "1", "7"]
+
+
+def test_a_wrong_name_is_corrected_after_the_dealer_has_drawn_that_piece():
+    game = named_two_rounds_ago()
+    game.deal("2", "3", "5")
+    game.draw(2, "new")
+    game.wait(3)
+    assert game.pieces == ["2", "12", "5"]
+    game.do("undo")
+    game.do("place", seat=2, piece="1", correct=True)
+    game.do("redeal")
+    game.deal("5", "7", "new")
+    assert hands(game) == ["5", "7", "1"]
+
+
+def test_an_undone_showdown_does_not_tell_what_the_dealer_laid_aside():
+    game = named_two_rounds_ago()
+    game.deal("2", "new", "3")
+    game.draw(2, "9")
+    game.wait(3)
+    assert game.pieces == ["2", "9", "3"]
+    game.do("undo")
+    with pytest.raises(NotNowError, match="No dealt piece was entered"):
+        game.do("place", seat=2, piece="12", correct=True)
+
+
+def test_a_name_outlasts_a_round_that_was_only_scored():
+    game = Game(3)
+    game.deal("4", "new", "6")
+    game.do("place", seat=2, piece="12")
+    game.do("showdown")
+    game.clear()
+    game.fail(1, 2, 3)
+    game.do("lose", seats=[2])
+    game.top.misread.clear()
+    game.restart()
+    game.wait(3)
+    game.deal("5", "7", "new")
+    assert hands(game) == ["5", "7", "12"]
+
+
+def test_a_name_outlasts_a_restart_in_mid_deal_and_can_still_be_corrected():
+    game = Game(3)
+    game.lay("4", "new")
+    game.do("place", seat=2, piece="12")
+    game.restart()
+    game.wait(1)
+    game.put("6", 3)
+    game.restart()
+    game.do("place", seat=2, piece="1", correct=True)
+    assert hands(game) == ["4", "1", "6"]

@@ -82,7 +82,6 @@ class StagedCall:
         self.over = False
         self.then = then
         self._setup, self._piece = setup, piece
-        self._version = setup.table.view["version"]
         plain = [each for each in rules.ranking if each != piece and not piece_rule(rules, each)]
         plain = plain or [each for each in rules.pack if each != piece]
         others = [plain[len(plain) * fifths // 5] for fifths in (3, 2, 1)]

@@ -1,6 +1,6 @@
 """Keeps pieces that everybody may have been shown out of a game's deals."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from controller.table.access import TableAccess
 
@@ -18,12 +18,11 @@ class Mixing:
     |------ paused -------|- one put back pauses it again ---|-- normal play
     """
 
-    def __init__(self, table: TableAccess, new: bool, now: int) -> None:
-        """A game that is not `new` keeps its pieces, unless it was still paused for mixing at a restart."""
-        self._table, self.paused = table, table.paused_by(_PAUSE)
-        old = self._on_pads() if new else set()
-        if self.paused:  # The pads have yet to be read, so any piece may lie on any.
-            old = {(seat, tag.uid) for seat in table.seats for tag in table.tags}
+    def __init__(self, table: TableAccess, seats: Collection[int], new: bool, now: int) -> None:
+        """After a restart the pads have yet to be read, so any piece may lie on one that has had no deal."""
+        self._table, self._seats, self.paused = table, seats, table.paused_by(_PAUSE)
+        undealt = set(seats) - (set() if self.paused else self._dealt_to())
+        old = self._on_pads() if new else {(seat, tag.uid) for seat in undealt for tag in table.tags}
         self._old = dict.fromkeys(old, now)  # by seat and tag, when each last lay there
 
     @property
@@ -42,7 +41,8 @@ class Mixing:
         table, on_pads, held = self._table, self._on_pads(), self.in_the_way
         playing = table.view["phase"] == "playing"
         # A pad that cannot be read may still have its piece, until a round is played without it.
-        unread = {seat for seat in table.seats if not (playing or table.reader_ready(seat))}
+        unread = {seat for seat in self._seats if not table.reader_ready(seat)}
+        unread -= self._dealt_to() if playing else set()
         self._old |= {at: now for at in self._old if self.paused or at in on_pads or at[0] in unread}
         self._old = {at: since for at, since in self._old.items() if now - since < MIXING_MS}
         if held & self._old.keys() or (held and self.paused):
@@ -55,5 +55,9 @@ class Mixing:
             command({"do": "resume"})
             self.paused = False
 
+    def _dealt_to(self) -> set[int]:
+        view = self._table.view
+        return {seat["seat"] for seat in view["seats"] if view["round"] and not seat["waiting"]}
+
     def _on_pads(self) -> set[tuple[int, str]]:
-        return {(seat, tag) for seat in self._table.seats for tag in self._table.tags_on(seat)}
+        return {(seat, tag) for seat in self._seats for tag in self._table.tags_on(seat)}

@@ -41,7 +41,7 @@ class WatchedGame:
         self.over = False
         self.ended: int | None = None
         self._setup = setup
-        self._mixing = Mixing(setup.table, new and setup.has_seats, now)
+        self._mixing = Mixing(setup.table, setup.table.seats if setup.has_seats else (), new, now)
         self._began = self._touched = self._moved = now
         self._progress = self._find_progress()
 

@@ -135,12 +135,13 @@ def test_pieces_that_were_shown_are_no_deal_in_a_game_from_the_console(visit, de
     assert (visit.phase, visit.view["paused"], visit.view["warnings"]) == ("playing", False, [])
 
 
-@pytest.mark.parametrize("mishap", ["restart", "outage", "both"])
+@pytest.mark.parametrize("mishap", ["restart", "outage", "both", "outage, then restart"])
 def test_shown_pieces_are_no_deal_after_a_restart_or_an_outage(visit, mishap):
     visit.lay("cat", "5")
     visit.do("start", players=players([1, 2]))
     visit.wait(1)
     visit.top.unplugged = set() if mishap == "restart" else {hub.name for hub in visit.top.layout.hubs}
+    visit.wait(8 * (mishap == "outage, then restart"))
     if mishap != "outage":
         visit.restart()
     visit.wait(8)
@@ -154,6 +155,20 @@ def test_shown_pieces_are_no_deal_after_a_restart_or_an_outage(visit, mishap):
     visit.wait(3)
     visit.lay("cat", "9")
     assert (visit.phase, visit.view["paused"], visit.view["warnings"]) == ("playing", False, [])
+
+
+def test_a_latecomers_shown_piece_is_no_deal_after_a_restart(visit):
+    visit.put("cat", 3)
+    visit.do("start", players=players([1, 2]))
+    visit.wait(3)
+    visit.lay("4", "5")
+    visit.restart()
+    visit.wait(3)
+    visit.do("join", seat=3, name="Cy")
+    visit.do("showdown")
+    visit.lift(1, 2)
+    visit.wait(4)
+    assert (visit.view["paused"], "may have been shown" in said(visit.view["warnings"])) == (True, True)
 
 
 def test_the_staffs_own_pause_outlasts_a_restart(visit):

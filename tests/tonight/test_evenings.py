@@ -216,3 +216,22 @@ def test_five_play_on_five_phones_through_a_restart(served, new_page):
     press(host, "Stand")
     move(ada, "stand")
     expect(cy.locator(".status")).to_have_text("Ada wins!")
+
+
+def test_a_latecomer_is_told_where_things_stand(served, new_page):
+    host, phone = new_page(PHONE), new_page(PHONE)
+    choose_a_real_set(host, served)
+    for seat, name in enumerate(TWELVE[:3], 1):
+        host.get_by_label(f"Name at seat {seat}", exact=True).fill(name)
+    press(host, "Start the game")
+    phone.goto(served.address + "/join")
+    expect(phone.locator("#room-hint")).to_contain_text("A game is under way.")
+    phone.get_by_label("Your name").fill("Dag")
+    press(phone, "4 Free")
+    expect(phone.locator("#room-hint")).to_have_text("The host has been asked to let you in.")
+    press(host, "Send away")
+    expect(phone.locator("#room-refusal")).to_have_text("The host has freed your seat.")
+    press(phone, "4 Free")
+    press(phone, "Give up my seat")
+    expect(phone.locator("#room-hint")).to_contain_text("A game is under way.")
+    expect(phone.locator("#room-refusal")).to_be_empty()

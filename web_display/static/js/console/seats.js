@@ -49,16 +49,17 @@ function showSeat(button, seat, view) {
 function marksOf(seat, view, wanted) {
   const moving = seat.moving_to ? [t("Moves to seat {seat}", { seat: seat.moving_to })] : [];
   const unknownTag = wanted && ["unknown", "reversed"].includes(view.prompt.topic);
-  if (seat.waiting) return [t("From the next deal"), ...moving];
+  const phone = phoneAt(view, seat.seat)?.playing ? [t("Phone")] : [];
+  if (seat.waiting) return [t("From the next deal"), ...phone, ...moving];
   if (seat.out) return [t("Out"), ...(seat.buy_back ? [t("May buy back")] : [])];
   return [
     wanted && t("Needed"),
     seat.seat === view.turn && t("In turn"),
-    seat.seat === view.dealer && t("Dealer"),
+    seat.seat === view.dealer && view.phase !== "showdown" && t("Dealer"), // by then, the next one deals
     seat.last_chance && t("Last chance"),
     seat.pad === "fault" && t("No reader"),
     seat.pad === "empty" && !unknownTag && (view.entry === "readers" ? t("Pad empty") : t("No piece yet")),
-    phoneAt(view, seat.seat)?.playing && t("Phone"),
+    ...phone,
     ...moving,
   ].filter(Boolean);
 }

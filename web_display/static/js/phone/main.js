@@ -50,6 +50,7 @@ async function learn() {
   try {
     const answer = await get("/api/v1/phone");
     if (question < answered) return;
+    if (phone && !answer.phone && !sending) write(byId("room-refusal"), t("The host has freed your seat."));
     [phone, answered] = [answer.phone, question];
     draw();
     if (phone?.hand && question === asked) reminder = setTimeout(learn, ASK_AGAIN_MS);

@@ -27,9 +27,11 @@ function seatButton(seat, count, place, mine) {
   return button;
 }
 
-function hint(view, phone) {
-  if (phone && view.hosted) return t("A game is under way. Ask the host to let you in.");
+function hint(view, phone, full) {
+  if (phone && view.hosted) return t("The host has been asked to let you in.");
   if (phone) return t("You have seat {seat}. The game begins when the host starts it.", { seat: phone.seat });
+  if (full) return t("Every seat is taken. If your name is there, tap it. If not, ask the host.");
+  if (view.hosted) return t("A game is under way. To ask to join, type your name and tap a free seat, or tap your own name.");
   return t("Type your name and tap a seat, in the order that you sit. If your name is there already, tap that.");
 }
 
@@ -60,7 +62,7 @@ export function createRoom(join) {
       [places, own] = [placesOf(view), phone];
       const count = seatsShown(view, places);
       write(byId("purse"), "");
-      write(byId("room-hint"), hint(view, phone));
+      write(byId("room-hint"), hint(view, phone, places.length >= view.table_seats));
       redraw(byId("ring"), [places, count, phone?.phone], () =>
         Array.from({ length: count }, (_, index) => {
           const place = places.find(({ seat }) => seat === index + 1);

@@ -150,8 +150,8 @@ def _new_story(match: Match, *story: Notice) -> Match:
 
 def _next_round(match: Match) -> Match:
     """The last round's tags are remembered, and where they lie is a secret again."""
-    met = {tag: piece for tag, piece in match.pieces.items() if not tag.startswith(facts.STAND_IN)}
-    met = match.met if met.items() <= match.met.items() else {**match.met, **met}
+    read = {tag: piece for tag, piece in match.pieces.items() if not tag.startswith(facts.STAND_IN)}
+    met = match.met if read.items() <= match.met.items() else {**match.met, **read}
     identified = {tag: where for tag, where in match.identified.items() if tag not in met}
     return _new_story(_reseat(match))._replace(met=met, identified=identified)
 

@@ -42,7 +42,7 @@ class Mixing:
         playing = table.view["phase"] == "playing"
         # A pad that cannot be read may still have its piece, until a round is played without it.
         unread = {seat for seat in self._seats if not table.reader_ready(seat)}
-        unread -= self._dealt_to() if playing else set()
+        unread = set() if playing and len(unread) < len(self._seats) else unread
         self._old |= {at: now for at in self._old if self.paused or at in on_pads or at[0] in unread}
         self._old = {at: since for at, since in self._old.items() if now - since < MIXING_MS}
         if held & self._old.keys() or (held and self.paused):
@@ -52,12 +52,17 @@ class Mixing:
             self.paused = table.view["paused"] or command(pause)
             self._old |= dict.fromkeys(held, now)
         elif self.paused and all(map(table.reader_failed, unread)):
-            command({"do": "resume"})
+            if table.paused_by(_PAUSE):
+                command({"do": "resume"})
             self.paused = False
 
     def _dealt_to(self) -> set[int]:
+        """The seats at which a piece may be an honest one. Between rounds, the next deal may have begun."""
         view = self._table.view
-        return {seat["seat"] for seat in view["seats"] if view["round"] and not seat["waiting"]}
+        seats = view["seats"] if view["round"] else []
+        if view["phase"] == "playing":
+            return {seat["seat"] for seat in seats if not seat["waiting"]}
+        return {at for seat in seats for at in (seat["seat"], seat["moving_to"]) if at}
 
     def _on_pads(self) -> set[tuple[int, str]]:
         return {(seat, tag) for seat in self._seats for tag in self._table.tags_on(seat)}

@@ -171,10 +171,33 @@ def test_a_latecomers_shown_piece_is_no_deal_after_a_restart(visit):
     assert (visit.view["paused"], "may have been shown" in said(visit.view["warnings"])) == (True, True)
 
 
+@pytest.mark.parametrize(
+    "comes", [{"do": "join", "seat": 3, "name": "Cy"}, {"do": "move", "seat": 2, "to": 3}]
+)
+def test_a_restart_does_not_void_a_deal_to_a_new_seat(visit, comes):
+    visit.do("start", players=players([1, 2]))
+    visit.wait(3)
+    visit.lay("4", "5")
+    visit.do("showdown")
+    visit.clear()
+    visit.command(comes)
+    visit.wait(5)
+    visit.put("9", 3)
+    visit.restart()
+    visit.wait(5)
+    visit.lay("7", "8" if comes["do"] == "join" else None)
+    visit.wait(3)
+    assert (visit.phase, visit.view["round"], visit.view["paused"]) == ("playing", 2, False)
+
+
 def test_the_staffs_own_pause_outlasts_a_restart(visit):
     visit.do("start", players=players([1, 2]))
+    visit.wait(3)
+    visit.lay("4")
     visit.do("pause")
     visit.restart()
+    visit.wait(5)
+    visit.clear()
     visit.wait(5)
     assert (visit.view["paused"], visit.view["warnings"]) == (True, [])
 

@@ -24,6 +24,14 @@ class Player(NamedTuple):
     out_after_round: int | None = None
 
 
+class TagName(NamedTuple):
+    """What an unknown tag was said to be. Only at this seat, in this deal, is its place no secret."""
+
+    piece: str
+    seat: int
+    deal: int
+
+
 class Match(NamedTuple):
     """All that the table must remember of one game."""
 
@@ -34,8 +42,7 @@ class Match(NamedTuple):
     seated: Mapping[int, int]  # by seat, an index into `players`
     tags: tuple[str, ...] = ()  # the tag of each of the round's `pieces`
     met: Mapping[str, str] = {}  # the piece of each tag that was in an earlier round, or was corrected
-    # By tag, the seat and piece of those that are no secret to the console: it has just named or seen them.
-    identified: Mapping[str, tuple[int, str]] = {}
+    identified: Mapping[str, TagName] = {}  # the tags that the console has named or seen since
     story: tuple[events.Event | Notice, ...] = ()  # since the last deal
     story_names: Mapping[int, str] = {}  # each seat's player when the story began
     moves: Mapping[int, int] = {}  # changes of seat that wait for the next deal
@@ -72,6 +79,16 @@ class Match(NamedTuple):
     def pieces(self) -> dict[str, str]:
         """The piece of each tag in this round."""
         return dict(zip(self.tags, self.game.play.pieces, strict=True)) if self.game.play else {}
+
+    @property
+    def known(self) -> dict[str, str]:
+        """The piece of each tag that was met or named before."""
+        return {**self.met, **{tag: name.piece for tag, name in self.identified.items()}}
+
+    @property
+    def deal(self) -> int:
+        """The number of the deal that is being played, or laid."""
+        return self.deals + (not self.game.open)
 
     def homes(self) -> dict[str, int]:
         """The seat at which each piece in play belongs."""
@@ -149,10 +166,10 @@ def _new_story(match: Match, *story: Notice) -> Match:
 
 
 def _next_round(match: Match) -> Match:
-    """The last round's tags are remembered, and where they lie is a secret again."""
+    """The last round's tags are remembered for good."""
     read = {tag: piece for tag, piece in match.pieces.items() if not tag.startswith(facts.STAND_IN)}
     met = match.met if read.items() <= match.met.items() else {**match.met, **read}
-    identified = {tag: where for tag, where in match.identified.items() if tag not in met}
+    identified = {tag: name for tag, name in match.identified.items() if tag not in met}
     return _new_story(_reseat(match))._replace(met=met, identified=identified)
 
 
@@ -172,7 +189,7 @@ def _tell(match: Match, action: TellCall | TellLosers) -> Match:
         dealing = match.game._replace(dealer=match.game.next_dealer)
         match = match._replace(dealt=match._replace(game=dealing, dealt=None, previous=None))
     match = match._replace(tags=(), named={}, since_deal=(), displaced=frozenset(), noted=facts.Noted())
-    return _act(match, action)
+    return _act(match._replace(met=match.known, identified={}), action)
 
 
 def _challenge(match: Match, fact: facts.Challenged) -> Match:
@@ -260,7 +277,8 @@ def _apply_memo(match: Match, fact: facts.Memo | facts.Named) -> Match:
 def _identify(match: Match, fact: facts.Identified | facts.Named, lasting: bool) -> Match:
     """A name that is not yet `lasting` goes with its round, if that is void."""
     met = {**match.met, fact.tag: fact.piece} if lasting else match.met
-    return match._replace(met=met, identified={**match.identified, fact.tag: (fact.seat, fact.piece)})
+    name = TagName(fact.piece, fact.seat, match.deal)
+    return match._replace(met=met, identified={**match.identified, fact.tag: name})
 
 
 def _correct(match: Match, fact: facts.Named) -> Match:
@@ -398,14 +416,18 @@ def _undo(match: Match) -> Match:
     if not replaced and back.game.play == match.game.play:  # A fine or a name leaves the pieces as they are.
         back = back._replace(
             tags=match.tags, displaced=match.displaced, noted=match.noted, cleared=match.cleared
-        )._replace(met=match.met, identified=match.identified)
+        )
     else:
         dropped = frozenset() if back.game.open else match.last_seen()
         back = back._replace(
             named={}, dropped=dropped, displaced=frozenset(), noted=facts.Noted(), cleared=False
         )
-    if back.game.open and _stage(match) is Stage.OVER and match.game.play is not None:
-        back = back._replace(identified={**back.identified, **_shown(match, back)})
+    if back.game.play == match.game.play:
+        back = back._replace(met=match.met, identified=match.identified)
+    elif back.game.open:
+        back = back._replace(identified={**back.identified, **_seen(match, back)})
+    elif replaced:  # A name goes with the deal that it was given for.
+        back = back._replace(identified={t: n for t, n in back.identified.items() if n.deal <= back.deals})
     return back._replace(
         story=(*back.story, facts.Undone()),
         paused=match.paused,
@@ -414,11 +436,14 @@ def _undo(match: Match) -> Match:
     )
 
 
-def _shown(match: Match, back: Match) -> dict[str, tuple[int, str]]:
-    """What an undone showdown has shown of the tags that had a name before, each at the seat it came to."""
+def _seen(match: Match, back: Match) -> dict[str, TagName]:
+    """An undo cannot hide the tags that this round's showdown has shown. Each is at the seat it came to."""
     assert back.game.play is not None
-    seats = match.homes() | dict(zip(back.tags, back.game.play.order, strict=False))
-    return {tag: (seats[tag], back.met[tag]) for tag in match.homes() if tag in back.met}
+    seats = {tag: name.seat for tag, name in match.identified.items() if name.deal == match.deals}
+    if _stage(match) is Stage.OVER:
+        dealt = dict(zip(back.tags, back.game.play.order, strict=False))
+        seats |= {tag: dealt.get(tag, seat) for tag, seat in match.homes().items()}
+    return {tag: TagName(back.met[tag], seat, match.deals) for tag, seat in seats.items() if tag in back.met}
 
 
 _REVEALS = (events.Call, events.FaceUp, events.Payment, events.Tie, events.TieDraw, events.Showdown)

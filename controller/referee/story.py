@@ -129,8 +129,7 @@ class Scene:
         """The tagged pieces, and those named in this game. A round keeps its own, if the file has changed."""
         dealt = {tag: piece for tag, piece in match.pieces.items() if not tag.startswith(STAND_IN)}
         self.pack.clear()
-        identified = {tag: piece for tag, (_, piece) in match.identified.items()}
-        self.pack |= {**match.met, **identified, **self.tagged, **dealt}
+        self.pack |= {**match.known, **self.tagged, **dealt}
         self.pads.know(self.pack)
 
     def match(self, story: Story) -> Match:

@@ -69,11 +69,8 @@ class UnknownTags:
 
     def named_for(self, seat: int, match: Match) -> str | None:
         """The one at this seat whose name may be corrected. Where any other lies is a secret."""
-        play = match.game.play
         tags = [stay.tag for stay in self._scene.pads.on(seat) if stay.tag not in match.tags]
-        if play is not None and match.game.open:
-            tags += [tag for at, tag in zip(play.order, match.tags, strict=False) if at == seat]
-        else:
-            tags = [tag for tag in tags if tag not in match.met]
-        named = {tag for tag, (at, _) in match.identified.items() if at == seat} - self._scene.tagged.keys()
-        return next((tag for tag in tags if tag in named), None)
+        if match.game.play is not None and match.game.open:
+            tags += [tag for at, tag in zip(match.game.play.order, match.tags, strict=False) if at == seat]
+        here = {tag for tag, name in match.identified.items() if (name.seat, name.deal) == (seat, match.deal)}
+        return next((tag for tag in tags if tag in here and tag not in self._scene.tagged), None)

@@ -355,3 +355,56 @@ def test_a_name_outlasts_a_restart_in_mid_deal_and_can_still_be_corrected():
     game.restart()
     game.do("place", seat=2, piece="1", correct=True)
     assert hands(game) == ["4", "1", "6"]
+
+
+def test_a_wrong_name_is_corrected_after_its_swap_is_undone_too():
+    game = named_two_rounds_ago()
+    game.deal("2", "3", "new")
+    game.exchange(3, 1)
+    game.do("showdown")
+    game.do("undo")
+    game.do("undo")
+    game.do("place", seat=3, piece="1", correct=True)
+    game.exchange(3, 1)
+    assert hands(game) == ["2", "3", "1"]
+
+
+def test_a_tag_that_was_named_and_never_played_is_a_secret_in_later_deals():
+    game = Game(3)
+    game.lay("4", "new")
+    game.do("place", seat=2, piece="12")
+    game.clear()
+    game.wait(5)
+    game.deal("7", "8", "9")
+    game.do("showdown")
+    game.deal("2", "new", "3")
+    with pytest.raises(NotNowError, match="No dealt piece was entered"):
+        game.do("place", seat=2, piece="12", correct=True)
+    assert hands(game) == ["2", "12", "3"]
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_correction_in_mid_deal_outlasts_the_undo_of_an_earlier_fine(restart):
+    game = Game(3)
+    game.do("adjust", seat=1, tokens=-1)
+    game.deal("7", "8", "9")
+    game.do("undo")
+    game.deal("4", "new")
+    game.do("place", seat=2, piece="12")
+    game.do("place", seat=2, piece="1", correct=True)
+    game.do("undo")
+    if restart:
+        game.restart()
+    game.put("6", 3)
+    assert hands(game) == ["4", "1", "6"]
+
+
+def test_a_name_goes_with_its_deal_when_that_is_undone():
+    game = Game(3)
+    game.lay("4", "new")
+    game.do("place", seat=2, piece="12")
+    game.put("6", 3)
+    game.do("undo")
+    game.deal("new", "8", "9")
+    game.wait(2)
+    assert game.prompt == ("unknown", 1)

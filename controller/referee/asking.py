@@ -139,11 +139,20 @@ class Asker:
         agreeing = [new for story in beam.stories for new in answered(scene, story, prompt, yes)]
         if not self._reader.advance([*agreeing, *heedless]):
             self._reader.start_afresh(self._reader.match)
-        doubt = None if heedless else find_doubt(scene, beam, prompt)
-        if doubt is not None and doubt.prompt == prompt:  # To ask again would settle no more.
-            beam.keep(story for story in beam.stories if story not in beam.rivals())
+        if not heedless:
+            self._drop_rivals_that_would_ask(prompt)
         self._replaced = self.prompt = None
         self._refused = None if yes or heedless else (prompt, self._occasion(prompt))
+
+    def _drop_rivals_that_would_ask(self, again: Prompt) -> None:
+        """That would settle no more. Any next question widens the margin, so the wider one counts."""
+        beam = self._beam
+        beam.margin = ASKED_MARGIN
+        beam.keep(beam.stories)
+        doubt = find_doubt(self._scene, beam, again)
+        rivals = beam.rivals() if doubt is not None and doubt.prompt == again else []
+        beam.margin = MARGIN
+        beam.keep(story for story in beam.stories if story not in rivals)
 
     def _heedless(self, press: Pressed) -> Iterator[Story]:
         for story in self._beam.stories:

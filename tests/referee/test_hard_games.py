@@ -26,6 +26,7 @@ GAMES = {
     "a piece is left standing through a restart": (Campaign(35, 2), 404, 3),
     "a brief offer is long on its way home": (Campaign(35, 2), 4410, 2),
     "a piece is put back on another pad, and left standing": (Campaign(36, 4), 1440, 9),
+    "a question comes back whenever another shows": (Campaign(103, manners="never-looks+heap"), 403, 17),
     "a draw for a tie is named, and found after a restart": (Campaign(101), 947, 1),
 }
 

@@ -81,12 +81,17 @@ class Match(NamedTuple):
         return dict(zip(self.tags, self.game.play.pieces, strict=True)) if self.game.play else {}
 
     @property
-    def known(self) -> dict[str, str]:
+    def read_pieces(self) -> dict[str, str]:
+        """The same for the tags that a pad has read, without the stand-ins."""
+        return {tag: piece for tag, piece in self.pieces.items() if not tag.startswith(facts.STAND_IN)}
+
+    @property
+    def known_pieces(self) -> dict[str, str]:
         """The piece of each tag that was met or named before."""
         return {**self.met, **{tag: name.piece for tag, name in self.identified.items()}}
 
     @property
-    def deal(self) -> int:
+    def deal_number(self) -> int:
         """The number of the deal that is being played, or laid."""
         return self.deals + (not self.game.open)
 
@@ -166,8 +171,8 @@ def _new_story(match: Match, *story: Notice) -> Match:
 
 
 def _next_round(match: Match) -> Match:
-    """The last round's tags are remembered for good."""
-    read = {tag: piece for tag, piece in match.pieces.items() if not tag.startswith(facts.STAND_IN)}
+    """The last round's tags are remembered for good. Rounds that meet no new tag share one mapping."""
+    read = match.read_pieces
     met = match.met if read.items() <= match.met.items() else {**match.met, **read}
     identified = {tag: name for tag, name in match.identified.items() if tag not in met}
     return _new_story(_reseat(match))._replace(met=met, identified=identified)
@@ -189,7 +194,7 @@ def _tell(match: Match, action: TellCall | TellLosers) -> Match:
         dealing = match.game._replace(dealer=match.game.next_dealer)
         match = match._replace(dealt=match._replace(game=dealing, dealt=None, previous=None))
     match = match._replace(tags=(), named={}, since_deal=(), displaced=frozenset(), noted=facts.Noted())
-    return _act(match._replace(met=match.known, identified={}), action)
+    return _act(match._replace(met=match.known_pieces, identified={}), action)
 
 
 def _challenge(match: Match, fact: facts.Challenged) -> Match:
@@ -277,7 +282,7 @@ def _apply_memo(match: Match, fact: facts.Memo | facts.Named) -> Match:
 def _identify(match: Match, fact: facts.Identified | facts.Named, lasting: bool) -> Match:
     """A name that is not yet `lasting` goes with its round, if that is void."""
     met = {**match.met, fact.tag: fact.piece} if lasting else match.met
-    name = TagName(fact.piece, fact.seat, match.deal)
+    name = TagName(fact.piece, fact.seat, match.deal_number)
     return match._replace(met=met, identified={**match.identified, fact.tag: name})
 
 
@@ -425,7 +430,7 @@ def _undo(match: Match) -> Match:
     if back.game.play == match.game.play:
         back = back._replace(met=match.met, identified=match.identified)
     elif back.game.open:
-        back = back._replace(identified={**back.identified, **_seen(match, back)})
+        back = back._replace(identified={**back.identified, **_names_shown(match, back)})
     elif replaced:  # A name goes with the deal that it was given for.
         back = back._replace(identified={t: n for t, n in back.identified.items() if n.deal <= back.deals})
     return back._replace(
@@ -436,7 +441,7 @@ def _undo(match: Match) -> Match:
     )
 
 
-def _seen(match: Match, back: Match) -> dict[str, TagName]:
+def _names_shown(match: Match, back: Match) -> dict[str, TagName]:
     """An undo cannot hide the tags that this round's showdown has shown. Each is at the seat it came to."""
     assert back.game.play is not None
     seats = {tag: name.seat for tag, name in match.identified.items() if name.deal == match.deals}

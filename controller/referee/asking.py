@@ -145,7 +145,7 @@ class Asker:
         self._refused = None if yes or heedless else (prompt, self._occasion(prompt))
 
     def _drop_rivals_that_would_ask(self, again: Prompt) -> None:
-        """That would settle no more. Any next question widens the margin, so the wider one counts."""
+        """An answered question is not put twice. Any question widens the margin, so look that far."""
         beam = self._beam
         beam.margin = ASKED_MARGIN
         beam.keep(beam.stories)

@@ -127,9 +127,8 @@ class Scene:
 
     def take_pack(self, match: Match) -> None:
         """The tagged pieces, and those named in this game. A round keeps its own, if the file has changed."""
-        dealt = {tag: piece for tag, piece in match.pieces.items() if not tag.startswith(STAND_IN)}
         self.pack.clear()
-        self.pack |= {**match.known, **self.tagged, **dealt}
+        self.pack |= {**match.known_pieces, **self.tagged, **match.read_pieces}
         self.pads.know(self.pack)
 
     def match(self, story: Story) -> Match:

@@ -72,5 +72,6 @@ class UnknownTags:
         tags = [stay.tag for stay in self._scene.pads.on(seat) if stay.tag not in match.tags]
         if match.game.play is not None and match.game.open:
             tags += [tag for at, tag in zip(match.game.play.order, match.tags, strict=False) if at == seat]
-        here = {tag for tag, name in match.identified.items() if (name.seat, name.deal) == (seat, match.deal)}
+        deal = match.deal_number
+        here = {tag for tag, name in match.identified.items() if (name.seat, name.deal) == (seat, deal)}
         return next((tag for tag in tags if tag in here and tag not in self._scene.tagged), None)

@@ -94,6 +94,13 @@ def visiting(browser, viewport=TV, **options):
     assert not faults, faults
 
 
+def stop_the_clock(page):
+    """Do this before a page is opened. Stopping jumps ahead, and an open page would give up its stream."""
+    assert page.url == "about:blank"
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+
+
 def log_in(page, address, pin, path="/referee"):
     """Open a page behind the PIN, through the login form."""
     page.goto(address + path)

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import PHONE, assert_accessible, serving, visiting
+from tests.browser import PHONE, assert_accessible, serving, stop_the_clock, visiting
 from tests.display import views
 from tests.display.stage import Stage
 from tests.display.views import event, then
@@ -31,11 +31,6 @@ def page(browser):
     with visiting(browser, SMALL) as page:
         page.add_init_script(SPY)
         yield page
-
-
-def stop_the_clock(page):
-    page.clock.install(time=0)
-    page.clock.pause_at(3600)
 
 
 def heard(page, count):

@@ -4,7 +4,7 @@ import pytest
 from flask import Blueprint, request
 from playwright.sync_api import expect
 
-from tests.browser import PHONE, assert_accessible, log_in, serving, visiting
+from tests.browser import PHONE, assert_accessible, log_in, serving, stop_the_clock, visiting
 from tests.web.fakes import PIN, playing, prompt, seated
 from web_display.app import create_app
 from web_display.contract.services import NotNowError, StuckError
@@ -172,17 +172,19 @@ def test_a_press_is_for_the_view_that_was_showing_when_the_finger_went_down(page
     assert [(command["seat"], command["if_version"]) for command in table.commands] == [(1, 1)]
 
 
-def test_a_double_tap_is_one_command(page, table):
+def test_a_double_tap_is_one_command(browser, address, table):
     table.show(**playing("Ada", "Bo"))
-    page.clock.install(time=0)
-    page.clock.pause_at(1000)
-    box = button(page, "Stand").bounding_box()
-    with page.expect_response(COMMANDS) as answer:
-        button(page, "Stand").click()
-    answer.value.body()
-    page.mouse.click(box["x"] + 30, box["y"] + 30)
-    page.clock.resume()
-    sent(page, "Pause")
+    with visiting(browser, PHONE) as page:
+        stop_the_clock(page)
+        log_in(page, address, PIN)
+        with page.expect_response(COMMANDS) as answer:
+            button(page, "Stand").click()
+        answer.value.body()
+        box = button(page, "Stand").bounding_box()
+        page.mouse.click(box["x"] + 30, box["y"] + 30)
+        page.clock.resume()
+        expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+        sent(page, "Pause")
     assert [command["do"] for command in table.commands] == ["stand", "pause"]
 
 

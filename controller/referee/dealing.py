@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from controller.game.facts import STAND_IN
 from controller.game.prompts import touch_pad
-from controller.referee.ending import end_round, is_last, pause_cost
+from controller.referee.ending import end_round, is_last, pause_cost, standing_cost
 from controller.referee.habits import along
 from controller.referee.observations import Arrived, Bare, Pressed
 from controller.referee.story import Scene, Story
@@ -43,9 +43,9 @@ def out_of_the_bag(scene: Scene, story: Story, seen: Arrived) -> Iterator[Story 
     habits, cards = scene.habits, {place for place in story.strays if place[1] not in scene.pieces}
     left = {(seat, tag): ms for seat, tag, ms in seen.others if (seat, tag) not in cards}
     in_play = scene.forecast(story).match.game.open and not story.ended
-    unpaid = {place: ms for place, ms in left.items() if not (story.bag and place in story.left_standing)}
-    # A round ends with every piece turned over, so to leave several standing in an open one is far rarer.
-    standing = min(habits.left_standing * len(unpaid) ** (1 + in_play), habits.all_left_standing)
+    paid = frozenset() if story.bag is None else story.left_standing
+    unpaid = {place: ms for place, ms in left.items() if place not in paid}
+    standing = standing_cost(scene, len(unpaid), in_play)
     alone = max((along(habits.alone, ms) for ms in unpaid.values() if ms < seen.mixed_ms), default=0)
     if standing + alone >= habits.all_left_standing and not scene.novelty(story, seen.tag):
         return  # That keeps a peek cheap to follow.

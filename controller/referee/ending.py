@@ -1,5 +1,6 @@
 """How a story ends a round that nobody ended, and what it costs to keep a deal waiting."""
 
+from controller.pads import pair
 from controller.referee.habits import along
 from controller.referee.moves import Move, play_of
 from controller.referee.observations import Arrived
@@ -15,6 +16,24 @@ def end_round(scene: Scene, story: Story, seen: Arrived) -> Story:
         "unplayed", _unplayed(scene, story, seen.at - seen.mixed_ms)
     )
     return play_out(scene, story._replace(ended=True, unseen=seen.unwatched))
+
+
+def gathered_unseen(scene: Scene, story: Story) -> Story:
+    """People answer from the next deal, before a pad has read it. So what stands was left standing."""
+    story = story.pay("answered_ahead", scene.habits.answered_ahead)
+    if story.ended or story.has_moved_on:
+        return story
+    standing = scene.pads.standing(scene.observer.seats)
+    left = frozenset(pair(stay) for stay in standing if stay.tag in scene.pack)
+    story = story.pay("left_standing", standing_cost(scene, len(left), in_play=True))
+    return story._replace(ended=True, unseen=scene.observer.unwatched(), bag=0, left_standing=left)
+
+
+def standing_cost(scene: Scene, pieces: int, in_play: bool) -> int:
+    """A round ends with every piece turned over, so to leave several standing in an open one is far rarer."""
+    return min(
+        scene.habits.left_standing * pieces * (pieces if in_play else 1), scene.habits.all_left_standing
+    )
 
 
 def is_last(game: Game) -> bool:

@@ -68,14 +68,11 @@ class Reader:
     def to_store(self, moved_on: bool) -> str:
         """What a restart needs besides the game's facts. It changes only when the stories that count do.
 
-        Those are the likely ones, and any deal between rounds, since that is asked about however unlikely.
+        Those are the likely ones, and any deal, since that is asked about however unlikely.
         """
-        kept = likely = self.beam.likely
-        if not self.match.game.open:
-            kept = [
-                *likely,
-                *(story for story in self.beam.stories[len(likely) :] if story.deal or story.dealt),
-            ]
+        likely, unlikely = self.beam.likely, self.beam.stories[len(self.beam.likely) :]
+        between = not self.match.game.open
+        kept = [*likely, *(story for story in unlikely if story.deal or (between and story.dealt))]
         if moved_on or (kept != self._kept and not any(story.unsettled for story in likely)):
             self._kept, gist = kept, [(story.gist, story.owed, story.unseen) for story in kept]
             if moved_on or gist != self._stored[0]:

@@ -57,7 +57,7 @@ def _account(story: Story) -> str:
         story.moves and _told(story.moves),
         story.signs and f"waiting: {_told(story.signs)}",
         story.dealt and f"a deal has reached seat {seats(story.dealt)}",
-        story.bag == 0 and "a deal was broken off",
+        story.bag == 0 and "the pieces are back in the bag",
         story.bag and f"the bag lies on pad {story.bag}",
         story.strays and not story.bag and f"a stray at seat {seats(story.strays)}",
     ]

@@ -133,6 +133,11 @@ class Pads:
         trouble = self._pads[seat].troubled
         return now - trouble[1] if trouble is not None and trouble[0] is Signal.GARBLED else 0
 
+    def is_overfull(self, seat: int, since: int) -> bool:
+        """Whether a pad has two tags, and has been too garbled to read either since then. That is a third."""
+        stays = self.tags_on(seat)
+        return len(stays) > 1 and not self._pads[seat].steady and all(stay.seen <= since for stay in stays)
+
     def working(self, seats: Iterable[int]) -> list[int]:
         """Those of the seats whose readers have not failed."""
         pads = self._pads

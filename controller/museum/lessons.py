@@ -165,7 +165,8 @@ def _other_repair(view: View, event: EventView) -> bool:
     prompt = view["prompt"]
     if prompt is None or prompt["kind"] != "repair":
         return False
-    return Topic(prompt["topic"]) is Topic.REMOVE or not {*prompt["seats"]} <= {*event["seats"]}
+    homeward = Topic(prompt["topic"]) in (Topic.MOVE, Topic.HOME)
+    return not (homeward and {*prompt["seats"]} <= {*event["seats"]})
 
 
 def _swap_back(view: View, event: EventView) -> Lesson:

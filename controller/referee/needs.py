@@ -111,7 +111,8 @@ def _repair(scene: Scene, story: Story, showing: Prompt | None) -> Prompt | None
     ]
     under_way = story.owed or (showing is not None and showing.topic.kind == "repair")
     if not wrong or not (under_way or any(_is_overdue(scene, story, stay) for stay in wrong)):
-        return None
+        overfull = [s for s in order if scene.pads.is_overfull(s, scene.now - scene.habits.patience_ms)]
+        return Prompt(Topic.GARBLED, (overfull[0],)) if overfull else None
     wrong.sort(key=lambda stay: (bool(scene.pads.on(homes.get(stay.tag, 0))), -order.index(stay.seat)))
     steps = [
         Prompt(Topic.MOVE, (stay.seat, homes[stay.tag]))

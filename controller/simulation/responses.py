@@ -183,7 +183,7 @@ class Responses:
         match asking.topic:
             case "put-down" | "home" | "deal" | "fresh":
                 return self._for_pieces(asking)
-            case "move" | "remove" | "crowded":
+            case "move" | "remove" | "crowded" | "garbled":
                 return self._repair(asking) if world.hands.homes else None
             case "press" | "blind-turn":
                 unregistered = world.unregistered()

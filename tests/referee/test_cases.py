@@ -53,7 +53,7 @@ def test_a_piece_that_is_raked_over_the_next_pad_is_no_move():
 
 
 def test_an_offer_that_a_bank_card_garbles_is_asked_about():
-    assert played("bank-card-and-offer") == ([], {"press"})
+    assert played("bank-card-and-offer") == ([], {"garbled", "press"})
     assert played("bank-card-and-offer", answering("press", lambda _: {"do": "swap", "seat": 1}))[0] == [
         [2, 3, 2, 3]
     ]

@@ -88,6 +88,27 @@ def test_a_pieces_file_with_reversed_bytes_is_told_of_within_seconds():
     assert (clock <= "0:05", "bytes reversed" in words) == (True, True)
 
 
+def test_a_pad_that_a_card_and_a_wrong_move_garble_is_named_and_then_put_right():
+    game = dealt("4", "5", "6", "7")
+    game.put("card", 1)
+    game.lift(3)
+    game.top.misread[1] = "?"
+    game.put("6", 1)
+    for _ in range(8):  # A sweep that reads nothing does not end the garbling.
+        game.top.misread[1] = "-"
+        game.wait(0.05)
+        game.top.misread[1] = "?"
+        game.wait(0.45)
+    assert game.prompt == ("garbled", 1)
+    game.top.take("card")
+    del game.top.misread[1]
+    game.wait(4)
+    assert game.prompt == ("move", 1, 3)
+    game.put("6", 3)
+    game.press(4, "stand")
+    assert (game.prompt, game.tokens) == (None, [2, 3, 3, 3])
+
+
 def test_a_card_tells_nobody_that_the_next_seat_holds_a_pass_piece():
     views = []
     for dealers in ("horse", "8"):

@@ -134,7 +134,7 @@ class Pads:
         return now - trouble[1] if trouble is not None and trouble[0] is Signal.GARBLED else 0
 
     def is_overfull(self, seat: int, since: int) -> bool:
-        """Whether a pad has two tags, and has been too garbled to read either since then. That is a third."""
+        """Whether a pad seems to hold three tags: it had two, and has read neither since that time."""
         stays = self.tags_on(seat)
         return len(stays) > 1 and not self._pads[seat].steady and all(stay.seen <= since for stay in stays)
 

@@ -16,11 +16,11 @@ class Topic(Enum):
     LOST_DRAW = "lost-draw"  # a new deal lies on the pads, but this seat's draw was never seen
     DEAL = "deal"  # these seats have not been dealt a piece
     CROWDED = "crowded"  # these pads hold two pieces during the deal
+    GARBLED = "garbled"  # this pad seems to hold more tags than it can read
     FRESH = "fresh"  # these seats need a fresh piece
     MOVE = "move"  # the piece at the first seat belongs at the second
     HOME = "home"  # the piece that belongs at this seat is in somebody's hand
     REMOVE = "remove"  # this pad holds a piece that is not in play
-    GARBLED = "garbled"  # this pad holds more tags than it can read
     ROUND_OVER = "round-over"  # is the round over?
     NEW_DEAL = "new-deal"  # in an open round: has the next deal begun?
     IS_DEAL = "is-deal"  # is what lies on the pads the deal?
@@ -38,7 +38,7 @@ class Topic(Enum):
     @property
     def kind(self) -> Kind:
         """The prompt's `kind` in the public view."""
-        if self in (Topic.MOVE, Topic.HOME, Topic.REMOVE, Topic.GARBLED):
+        if self in (Topic.MOVE, Topic.HOME, Topic.REMOVE):
             return "repair"
         if self in _QUESTIONS:
             return "question"

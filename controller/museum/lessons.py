@@ -165,8 +165,7 @@ def _other_repair(view: View, event: EventView) -> bool:
     prompt = view["prompt"]
     if prompt is None or prompt["kind"] != "repair":
         return False
-    homeward = Topic(prompt["topic"]) in (Topic.MOVE, Topic.HOME)
-    return not (homeward and {*prompt["seats"]} <= {*event["seats"]})
+    return Topic(prompt["topic"]) is Topic.REMOVE or not {*prompt["seats"]} <= {*event["seats"]}
 
 
 def _swap_back(view: View, event: EventView) -> Lesson:

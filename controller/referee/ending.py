@@ -1,5 +1,7 @@
 """How a story ends a round that nobody ended, and what it costs to keep a deal waiting."""
 
+from collections.abc import Iterator
+
 from controller.pads import pair
 from controller.referee.habits import along
 from controller.referee.moves import Move, play_of
@@ -18,19 +20,19 @@ def end_round(scene: Scene, story: Story, seen: Arrived) -> Story:
     return play_out(scene, story._replace(ended=True, unseen=seen.unwatched))
 
 
-def gathered_unseen(scene: Scene, story: Story) -> Story:
-    """People answer from the next deal, before a pad has read it. So what stands was left standing."""
-    story = story.pay("answered_ahead", scene.habits.answered_ahead)
-    if story.ended or story.has_moved_on:
-        return story
-    standing = scene.pads.standing(scene.observer.seats)
-    left = frozenset(pair(stay) for stay in standing if stay.tag in scene.pack)
-    story = story.pay("left_standing", standing_cost(scene, len(left), in_play=True))
-    return story._replace(ended=True, unseen=scene.observer.unwatched(), bag=0, left_standing=left)
+def draw_left_standing(scene: Scene, story: Story) -> Iterator[Story]:
+    """People say that a deal has begun. If this story's draw is still on its pad, both may be true."""
+    left = frozenset(pair(stay) for stay in scene.pads.standing(scene.observer.seats))
+    drew = {move.seat for move in story.this_round if move.what == "draw" and move.shown in left}
+    # Only then does `was-draw` tell it from the story in which that piece was dealt.
+    if drew == {move.seat for move in story.this_round if move.what != "silent"} != set():
+        story = story.pay("unread_deal", scene.habits.unread_deal)
+        story = story.pay("left_standing", standing_cost(scene, len(left), in_play=True))
+        yield story._replace(ended=True, unseen=scene.observer.unwatched(), bag=0, left_standing=left)
 
 
 def standing_cost(scene: Scene, pieces: int, in_play: bool) -> int:
-    """A round ends with every piece turned over, so to leave several standing in an open one is far rarer."""
+    """The cost of leaving pieces standing. A round ends with all turned over, so several are rare in play."""
     return min(
         scene.habits.left_standing * pieces * (pieces if in_play else 1), scene.habits.all_left_standing
     )

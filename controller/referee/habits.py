@@ -66,7 +66,7 @@ class Habits(NamedTuple):
     mixing: Curve = ((500, 25), (1500, 22), (2200, 4), (2500, 0))  # by the time since a piece was on a pad
     shown: Curve = ((300, 5), (3000, 15), (5000, 35), (10_000, 50))  # all pieces are shown, and put back
     last_round: int = 25  # a deal follows a round that was bound to end the game
-    answered_ahead: int = 30  # people answer from the next deal, before a pad has read any of it
+    unread_deal: int = 30  # people say that a deal has begun, before a pad has read any of it
     named_early: int = 60  # a piece is entered before any has been dealt
     bag: int = 40  # the bag is put down on a pad
     from_the_bag: Curve = ((600, 45), (1100, 0))  # by the time since it was taken up again

@@ -7,7 +7,7 @@ from controller.game.facts import STAND_IN
 from controller.game.prompts import Prompt, Topic
 from controller.pads import Pair, pair
 from controller.referee.beam import Beam
-from controller.referee.ending import gathered_unseen
+from controller.referee.ending import draw_left_standing
 from controller.referee.moves import Move, Moves, drawers, play_of
 from controller.referee.story import Scene, Story
 
@@ -93,8 +93,8 @@ def _question(scene: Scene, one: Story, other: Story, showing: Prompt | None) ->
     # "Is this a new deal?" must be about pieces that people can see, or a yes may mean a later deal.
     drawing = seat in drawers(scene.rounds.match)
     asked = showing.topic if showing and showing.seats in ((), (seat,)) else None
-    gathered = all(story.ended or story.has_moved_on for story in (one, other))
-    if len(dealing) == 1 and not (gathered and draw):
+    both_ended = all(story.ended or story.has_moved_on for story in (one, other))
+    if len(dealing) == 1 and not (both_ended and draw):
         seen = asked not in (Topic.IS_DRAW, Topic.WAS_DRAW) and _is_on_the_pads(scene, dealing[0])
         if draw is None or drawing or seen or (asked is Topic.NEW_DEAL and scene.observer.bare_since is None):
             return Prompt(Topic.NEW_DEAL)
@@ -102,7 +102,7 @@ def _question(scene: Scene, one: Story, other: Story, showing: Prompt | None) ->
         return Prompt(Topic.NEW_DEAL if dealing else Topic.ROUND_OVER)
     if draw is None:
         return Prompt(Topic.BLIND_TURN if dealing else Topic.PRESS, (seat,))
-    lies_there = scene.pads.find(draw.tag) is not None and not gathered and asked is not Topic.WAS_DRAW
+    lies_there = scene.pads.find(draw.tag) is not None and not both_ended and asked is not Topic.WAS_DRAW
     gone = Topic.LOST_DRAW if drawers(scene.rounds.match)[:1] == [seat] else Topic.WAS_DRAW
     return Prompt(Topic.IS_DRAW if lies_there else gone, (seat,))
 
@@ -121,7 +121,7 @@ def answered(scene: Scene, story: Story, prompt: Prompt, yes: bool) -> Iterator[
         case Topic.NEW_DEAL if yes and (story.has_moved_on or story.ended):
             yield story._replace(unseen=story.unseen.difference(scene.pads.working(story.unseen)))
         case Topic.NEW_DEAL if yes:
-            yield gathered_unseen(scene, story)
+            yield from draw_left_standing(scene, story)
         case Topic.NEW_DEAL | Topic.ROUND_OVER if not yes and not story.has_moved_on:
             yield from () if story.ended and prompt.topic is Topic.ROUND_OVER else (story,)
         case Topic.ROUND_OVER if yes:
@@ -136,10 +136,7 @@ def answered(scene: Scene, story: Story, prompt: Prompt, yes: bool) -> Iterator[
             drew = any(move.what == "draw" and move.seat == seat for move in story.this_round)
             # Where a swap was pressed, people may mean a draw that no pad has seen.
             unseen = yes and prompt.topic is Topic.WAS_DRAW and seat in drawers(scene.match(story))
-            if drew == yes or unseen:
-                yield story
-            elif drew and prompt.topic is Topic.IS_DRAW:  # "No, that is left from the last round."
-                yield gathered_unseen(scene, story)
+            yield from (story,) if drew == yes or unseen else ()
         case Topic.PRESS | Topic.BLIND_TURN:
             yield from _with_turn(story, Move("swap" if yes else "stand", seat, scene.now))
 

@@ -46,7 +46,9 @@ def _sentence(prompt: Prompt, buttonless: bool) -> Message:
         Topic.MOVE: say("Move the piece at seat {seat} to seat {to}.", seat=seat, to=to),
         Topic.HOME: say("Put the piece that belongs at seat {seat} back on its pad.", seat=seat),
         Topic.REMOVE: say("A piece at seat {seat} is not in this round. Take it off the pad.", seat=seat),
-        Topic.GARBLED: say("Too much lies on the pad at seat {seat}. Leave only its own piece.", seat=seat),
+        Topic.GARBLED: say(
+            "Too much lies on the pad at seat {seat}. Take off what does not belong there.", seat=seat
+        ),
         Topic.ROUND_OVER: say("Is the round over?"),
         Topic.NEW_DEAL: say("Is the round over, and has a new deal begun?"),
         Topic.WAS_DRAW: say("Did seat {seat} draw from the bag in the last round?", seat=seat),

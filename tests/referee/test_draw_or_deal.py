@@ -6,7 +6,7 @@ Here people answer whatever they are asked. What is asked, and when, is in test_
 import pytest
 
 from tests.games import Game
-from tests.referee.moments import UPSETS, blink, dealt, hands, outage, tell_the_truth
+from tests.referee.moments import UPSETS, blink, dealt, hands, outage, question, tell_the_truth
 
 PICHLER = "vogelspiel-pichler"
 
@@ -59,6 +59,42 @@ def test_a_draw_that_is_then_left_standing_is_still_the_draw(upset):
     game.lay("9", "10")
     assert tell_the_truth(game, drew="12", left_standing=True) == (1, [2, 3, 3])
     assert (game.pieces, game.prompt) == (["4", "5", "12"], ("left-standing", 3))
+
+
+@pytest.mark.parametrize(("drew", "tokens"), [(None, [3, 2]), ("12", [2, 3])])
+def test_yes_to_a_new_deal_does_not_say_that_the_piece_on_the_dealers_pad_is_of_it(drew, tokens):
+    game = cleared("5", "1", mixing=3)
+    game.put("12", 2)
+    assert question(game) == ("new-deal",)
+    game.do("answer", yes=True)
+    game.lay("9")
+    assert tell_the_truth(game, drew=drew, left_standing=bool(drew))[1] == tokens
+
+
+@pytest.mark.parametrize("lifted", [(), (1,), (1, 2), (3,), (1, 2, 3)])
+def test_yes_to_a_new_deal_is_believed_while_people_look_at_it(lifted):
+    game = dealt("7", "4", "2")
+    game.wait(3)
+    game.clear()
+    game.wait(2)
+    game.lay("7", "2", "12")
+    assert question(game) == ("new-deal",)
+    game.lift(*lifted)
+    game.wait(0.6)
+    game.do("answer", yes=True)
+    game.lay("7", "2", "12")
+    assert (tell_the_truth(game), game.phase) == ((2, [3, 3, 2]), "playing")
+
+
+def test_no_to_a_draw_leaves_the_round_in_play():
+    game = cleared("4", "5", "1", mixing=3)
+    game.put("1", 3)
+    game.put("12", 3)
+    assert question(game) == ("is-draw", 3)
+    game.do("answer", yes=False)
+    game.lift(3)
+    game.lay("4", "5", "1")
+    assert (tell_the_truth(game, dealt=False), game.prompt) == ((1, [3, 3, 3]), None)
 
 
 @pytest.mark.parametrize(("drew", "tokens"), [(None, [3, 3, 2]), ("12", [2, 3, 3])])

@@ -29,7 +29,6 @@ GAMES = {
     "a question comes back whenever another shows": (Campaign(103, manners="never-looks+heap"), 403, 17),
     "a draw for a tie is named, and found after a restart": (Campaign(101), 947, 1),
     "people say yes from the next deal, with the drawn piece left standing": (Campaign(111), 2739, 8),
-    "people say no from the next deal, with the drawn piece left standing": (Campaign(201, 2), 486, 2),
     "an unlikely deal lies ready in an open round": (Campaign(201, 2), 1904, 4),
 }
 

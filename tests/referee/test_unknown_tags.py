@@ -109,6 +109,16 @@ def test_a_pad_that_a_card_and_a_wrong_move_garble_is_named_and_then_put_right()
     assert (game.prompt, game.tokens) == (None, [2, 3, 3, 3])
 
 
+def test_a_garbled_pad_does_not_hurry_an_exchange_elsewhere():
+    game = dealt("4", "5", "6", "7")
+    game.put("card", 4)
+    game.top.misread[4] = "?"
+    game.wait(4)
+    game.put("4", 2)
+    game.wait(1)
+    assert game.prompt == ("garbled", 4)
+
+
 def test_a_card_tells_nobody_that_the_next_seat_holds_a_pass_piece():
     views = []
     for dealers in ("horse", "8"):

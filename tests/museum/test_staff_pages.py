@@ -90,6 +90,7 @@ def test_a_missing_piece_is_replaced_from_its_link(table, screen):
     log_in(screen, table.address, PIN, "/referee/museum")
     screen.get_by_role("link", name="Replace it").click()
     expect(screen.locator("#instruction")).to_contain_text("Set each Uglen on a pad")
+    table.wait(0.5)  # What a pad reads in its first sweeps was left lying there.
     table.lay("owl'", "a new owl")
     expect(screen.locator("#instruction")).to_contain_text("To check a piece")
     screen.locator("#stop").click()

@@ -8,7 +8,7 @@ from controller.simulation.campaign import Campaign
 from controller.simulation.testbed import Testbed
 
 ROUNDS = 25_000
-SEED = 111
+SEED = 121
 
 
 def main() -> None:

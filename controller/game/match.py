@@ -1,8 +1,6 @@
 """The state that a game's facts add up to: the rules' state, with players, tags and the undo history."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from functools import reduce
 from typing import Literal, NamedTuple
 
@@ -120,12 +118,13 @@ def fold(steps: Iterable[Step]) -> Match | None:
 
 def close_step(before: Match | None, after: Match, step: Step) -> Match:
     """Make a step the one that the next undo takes back, if it changed the game."""
-    if _is_undoable(step) and facts.Continued() not in step:
+    if is_undoable(step) and facts.Continued() not in step:
         return after._replace(previous=before, redeal_offered=False)
     return after
 
 
-def _is_undoable(step: Iterable[Fact]) -> bool:
+def is_undoable(step: Iterable[Fact]) -> bool:
+    """Whether these facts hold something that an undo would take back."""
     return any(isinstance(fact, facts.Undoable) for fact in step)
 
 
@@ -456,47 +455,3 @@ _REVEALS = (events.Call, events.FaceUp, events.Payment, events.Tie, events.TieDr
 
 def _same_scores(one: Match, other: Match) -> bool:
     return (one.game.scores, one.names, one.moves) == (other.game.scores, other.names, other.moves)
-
-
-class PendingStep:
-    """The match as it stands, and the facts of the step that is being made."""
-
-    def __init__(self, match: Match) -> None:
-        self.match = match
-        self._before = match
-        self._facts: list[Fact] = []
-        self._quiet = False
-
-    @contextmanager
-    def quietly(self, quiet: bool) -> Iterator[None]:
-        """If `quiet`, the command that is carried out in this block is a player's own move."""
-        self._quiet = quiet
-        try:
-            yield
-        finally:
-            self._quiet = False
-
-    @property
-    def moved(self) -> bool:
-        """Whether the step holds something that an undo would take back."""
-        return _is_undoable(self._facts)
-
-    def record(self, *new: Fact) -> None:
-        """Add facts to the step: all of them, or none if the game does not allow one."""
-        match = self.match
-        if self._quiet:
-            new = tuple(
-                replace(fact, quiet=True) if isinstance(fact, facts.Ordered) else fact for fact in new
-            )
-        for fact in new:
-            match = apply(match, fact)
-        self.match = match
-        self._facts += new
-
-    def close(self) -> Step:
-        """End the step, and return its facts."""
-        if not self._facts:
-            return ()
-        step, self._facts = tuple(self._facts), []
-        self.match = self._before = close_step(self._before, self.match, step)
-        return step

@@ -167,7 +167,7 @@ class Asker:
         reader, best, unmended = self._reader, self._beam.best, facts.Assumed("repair")
         if self.prompt is not None and self.prompt.topic is Topic.MOVE:
             reader.assumed = unmended
-        elif reader.assumed == unmended and reader.match.game.open and not (best.ended or best.has_moved_on):
+        elif reader.assumed == unmended and reader.match.game.open and not best.round_is_over:
             homes = self._scene.forecast(best).homes
             astray = any(homes.get(tag, seat) != seat for seat, tag in best.strays)
             reader.assumed = unmended if astray or best.owed else None

@@ -81,7 +81,7 @@ def _deal_is_under_way(referee: Referee) -> bool:
     match, likely = referee.match, referee.reader.beam.likely
     on_pads = {stay.tag for stay in referee.pads.standing(match.game.tokens)}
     on_pads |= {tag for _, tag in likely[0].strays if tag in referee.pack}
-    begun = any(story.ended or story.has_moved_on for story in likely)
+    begun = any(story.round_is_over for story in likely)
     return begun or facts.DEAL_DROPPED in match.story or not on_pads.issubset(match.tags)
 
 

@@ -1,8 +1,5 @@
 """How a story ends a round that nobody ended, and what it costs to keep a deal waiting."""
 
-from collections.abc import Iterator
-
-from controller.pads import pair
 from controller.referee.habits import along
 from controller.referee.moves import Move, play_of
 from controller.referee.observations import Arrived
@@ -18,17 +15,6 @@ def end_round(scene: Scene, story: Story, seen: Arrived) -> Story:
         "unplayed", _unplayed(scene, story, seen.at - seen.mixed_ms)
     )
     return play_out(scene, story._replace(ended=True, unseen=seen.unwatched))
-
-
-def draw_left_standing(scene: Scene, story: Story) -> Iterator[Story]:
-    """People say that a deal has begun. If this story's draw is still on its pad, both may be true."""
-    left = frozenset(pair(stay) for stay in scene.pads.standing(scene.observer.seats))
-    drew = {move.seat for move in story.this_round if move.what == "draw" and move.shown in left}
-    # Only then does `was-draw` tell it from the story in which that piece was dealt.
-    if drew == {move.seat for move in story.this_round if move.what != "silent"} != set():
-        story = story.pay("unread_deal", scene.habits.unread_deal)
-        story = story.pay("left_standing", standing_cost(scene, len(left), in_play=True))
-        yield story._replace(ended=True, unseen=scene.observer.unwatched(), bag=0, left_standing=left)
 
 
 def standing_cost(scene: Scene, pieces: int, in_play: bool) -> int:

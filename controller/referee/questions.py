@@ -7,7 +7,7 @@ from controller.game.facts import STAND_IN
 from controller.game.prompts import Prompt, Topic
 from controller.pads import Pair, pair
 from controller.referee.beam import Beam
-from controller.referee.ending import draw_left_standing
+from controller.referee.ending import standing_cost
 from controller.referee.moves import Move, Moves, drawers, play_of
 from controller.referee.story import Scene, Story
 
@@ -93,8 +93,8 @@ def _question(scene: Scene, one: Story, other: Story, showing: Prompt | None) ->
     # "Is this a new deal?" must be about pieces that people can see, or a yes may mean a later deal.
     drawing = seat in drawers(scene.rounds.match)
     asked = showing.topic if showing and showing.seats in ((), (seat,)) else None
-    both_ended = all(story.ended or story.has_moved_on for story in (one, other))
-    if len(dealing) == 1 and not (both_ended and draw):
+    both_over = one.round_is_over and other.round_is_over
+    if len(dealing) == 1 and not (both_over and draw):
         seen = asked not in (Topic.IS_DRAW, Topic.WAS_DRAW) and _is_on_the_pads(scene, dealing[0])
         if draw is None or drawing or seen or (asked is Topic.NEW_DEAL and scene.observer.bare_since is None):
             return Prompt(Topic.NEW_DEAL)
@@ -102,7 +102,7 @@ def _question(scene: Scene, one: Story, other: Story, showing: Prompt | None) ->
         return Prompt(Topic.NEW_DEAL if dealing else Topic.ROUND_OVER)
     if draw is None:
         return Prompt(Topic.BLIND_TURN if dealing else Topic.PRESS, (seat,))
-    lies_there = scene.pads.find(draw.tag) is not None and not both_ended and asked is not Topic.WAS_DRAW
+    lies_there = scene.pads.find(draw.tag) is not None and not both_over and asked is not Topic.WAS_DRAW
     gone = Topic.LOST_DRAW if drawers(scene.rounds.match)[:1] == [seat] else Topic.WAS_DRAW
     return Prompt(Topic.IS_DRAW if lies_there else gone, (seat,))
 
@@ -118,10 +118,10 @@ def answered(scene: Scene, story: Story, prompt: Prompt, yes: bool) -> Iterator[
     """The story as it goes on after this answer, if it can. For a seat's turn, yes means that it swapped."""
     seat = prompt.seats[0] if prompt.seats else 0
     match prompt.topic:
-        case Topic.NEW_DEAL if yes and (story.has_moved_on or story.ended):
+        case Topic.NEW_DEAL if yes and story.round_is_over:
             yield story._replace(unseen=story.unseen.difference(scene.pads.working(story.unseen)))
         case Topic.NEW_DEAL if yes:
-            yield from draw_left_standing(scene, story)
+            yield from _draw_left_standing(scene, story)
         case Topic.NEW_DEAL | Topic.ROUND_OVER if not yes and not story.has_moved_on:
             yield from () if story.ended and prompt.topic is Topic.ROUND_OVER else (story,)
         case Topic.ROUND_OVER if yes:
@@ -139,6 +139,18 @@ def answered(scene: Scene, story: Story, prompt: Prompt, yes: bool) -> Iterator[
             yield from (story,) if drew == yes or unseen else ()
         case Topic.PRESS | Topic.BLIND_TURN:
             yield from _with_turn(story, Move("swap" if yes else "stand", seat, scene.now))
+
+
+def _draw_left_standing(scene: Scene, story: Story) -> Iterator[Story]:
+    """People say that a deal has begun. If this story's draw is still on its pad, both may be true."""
+    left = frozenset(pair(stay) for stay in scene.pads.standing(scene.observer.seats))
+    moves = _signalled(story)
+    drew = {move.seat for move in moves if move.what == "draw" and move.shown in left}
+    # If another seat has moved too, `was-draw` could not tell it from the story in which the piece was dealt.
+    if drew and all(move.seat in drew for move in moves):
+        story = story.pay("unread_deal", scene.habits.unread_deal)
+        story = story.pay("left_standing", standing_cost(scene, len(left), in_play=True))
+        yield story._replace(ended=True, unseen=scene.observer.unwatched(), bag=0, left_standing=left)
 
 
 def _taken_as_dealt(scene: Scene, story: Story) -> Iterator[Story]:

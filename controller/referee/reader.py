@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from controller.game import facts
-from controller.game.match import Match, PendingStep
+from controller.game.match import Match
+from controller.game.pending import PendingStep
 from controller.game.prompts import Prompt
 from controller.pads import Pair, pair
 from controller.referee import restart
@@ -150,7 +151,7 @@ class Reader:
         scene = self.scene
 
         def ended(story: Story) -> Iterable[Story]:
-            late = story.pay("late_command", scene.habits.late_command * (story.ended or story.has_moved_on))
+            late = story.pay("late_command", scene.habits.late_command * story.round_is_over)
             over = late if story.deal else play_out(scene, late._replace(unseen=frozenset()))
             undrawn = not story.deal and play_of(scene.match(over)).stage is Stage.DRAW
             return [over.pay("unexplained", scene.habits.unexplained * undrawn)]

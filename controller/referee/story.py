@@ -108,6 +108,11 @@ class Story(NamedTuple):
         """Whether a deal has begun after the round that the table shows."""
         return bool(self.dealt) or self.deal is not None
 
+    @property
+    def round_is_over(self) -> bool:
+        """Whether people have left the round that the table shows, with or without a new deal."""
+        return self.ended or self.has_moved_on
+
 
 class Scene:
     """What all stories share: the game as it has been ruled, the pads and the habits."""

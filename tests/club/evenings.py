@@ -6,7 +6,8 @@ from types import SimpleNamespace
 
 from controller.club.service import Club
 from controller.game import facts
-from controller.game.match import PendingStep, apply
+from controller.game.match import apply
+from controller.game.pending import PendingStep
 from controller.journal import Journal
 from controller.rules import Library, Stage, with_options
 from controller.table.loop import TableLoop

@@ -84,3 +84,14 @@ UPSETS = {
     "an outage": lambda game, seat: outage(game),
     "a restart": lambda game, seat: game.restart(),
 }
+
+
+def cleared(*pieces, mixing=0, **settings):
+    game = dealt(*pieces, **settings)
+    game.clear()
+    game.wait(mixing)
+    return game
+
+
+def unplug(game):
+    game.top.unplugged = {hub.name for hub in game.top.layout.hubs}

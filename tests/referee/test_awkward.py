@@ -3,7 +3,7 @@
 import pytest
 
 from tests.games import uid
-from tests.referee.moments import blink, dealt, hands
+from tests.referee.moments import blink, dealt, hands, outage
 
 
 def test_nobody_ends_the_round_and_the_pads_are_dealt_again():
@@ -182,3 +182,49 @@ def test_a_tag_that_the_next_pad_reads_while_its_own_misses_it_must_stay_there(s
     game.top.misread = {}
     game.wait(1)
     assert game.turn == turn
+
+
+def test_a_cat_is_called_when_people_take_back_the_exchange_of_a_seat_that_it_waits_behind():
+    game = dealt("1", "8", "9", "5", "cat", "7")
+    game.lift(1, 2)
+    game.put("8", 1)
+    game.offer(4, 5)
+    assert game.calls == []
+    game.put("8", 2)
+    game.put("1", 1)
+    game.wait(4)
+    assert (game.tokens, game.turn, game.prompt) == ([3, 3, 3, 2, 3, 3], 6, None)
+
+
+def test_a_cat_that_cannot_be_called_yet_changes_nothing_on_the_screen():
+    def shown(piece):
+        game = dealt("4", "5", "6", "7", "8", piece, "10")
+        game.exchange(1, 2)
+        game.lift(2, 4)
+        game.press(5, "swap")
+        game.put("4", 1)
+        game.wait(6)
+        return game.views
+
+    assert shown("cat") == shown("9")
+
+
+@pytest.mark.parametrize("upset", [lambda game: blink(game, 2, 0.9), outage])
+def test_a_wrong_move_is_no_chain_because_a_reader_loses_the_piece_between(upset):
+    game = dealt("4", "5", "6", "7")
+    blink(game, 4, 0.1, "?")
+    game.lift(1)
+    game.top.pads[3].append("4")
+    upset(game)
+    game.wait(4)
+    assert (game.turn, game.prompt) == (1, ("move", 3, 1))
+
+
+def test_an_offer_counts_though_its_own_pad_garbled_all_the_while():
+    game = dealt("4", "dragoon", "6")
+    game.top.misread[1] = "?"
+    game.put("4", 2)
+    game.top.take("4")
+    blink(game, 1, 0.3, "?")
+    game.wait(0.5)
+    assert game.tokens == [2, 3, 3]

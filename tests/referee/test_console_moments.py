@@ -3,12 +3,8 @@
 import pytest
 
 from tests.games import Game, players
-from tests.referee.moments import dealt, hands, question
+from tests.referee.moments import cleared, dealt, hands, question, tell_the_truth, unplug
 from web_display.contract.services import MalformedError, NotNowError
-
-
-def unplug(game):
-    game.top.unplugged = {hub.name for hub in game.top.layout.hubs}
 
 
 def plug_in(game):
@@ -234,3 +230,29 @@ def test_a_seat_before_the_dealer_that_is_asked_about_a_draw_means_what_the_cons
     assert game.prompt == ("was-draw", 2)
     game.do(command, seat=2)
     assert game.tokens == tokens
+
+
+@pytest.mark.parametrize(("drew", "tokens"), [("1", [3, 2]), (None, [2, 3])])
+def test_the_showdown_command_does_not_say_whether_a_lone_piece_was_drawn_or_dealt(drew, tokens):
+    game = cleared("4", "5", mixing=4)
+    game.put("1", 2)
+    game.do("showdown")
+    assert game.view["prompt"]["kind"] == "question"
+    assert tell_the_truth(game, dealt=drew is None, drew=drew) == (1, tokens)
+
+
+def test_the_showdown_command_takes_a_draw_that_was_made_while_all_were_peeking():
+    game = cleared("5", "7", "9", "3", mixing=2.5)
+    game.put("12", 4)
+    game.do("showdown")
+    assert (tell_the_truth(game, dealt=False, drew="12"), game.pieces) == (
+        (1, [2, 3, 3, 3]),
+        ["5", "7", "9", "12"],
+    )
+
+
+def test_the_showdown_command_reads_no_exchange_from_the_first_piece_out_of_a_mixed_bag():
+    game = cleared("4", "9", "6", "3", mixing=6)
+    game.put("9", 1)
+    game.do("showdown")
+    assert (tell_the_truth(game), game.pieces) == ((1, [3, 3, 3, 2]), ["4", "9", "6", "3"])

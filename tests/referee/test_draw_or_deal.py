@@ -6,20 +6,19 @@ Here people answer whatever they are asked. What is asked, and when, is in test_
 import pytest
 
 from tests.games import Game
-from tests.referee.moments import UPSETS, blink, dealt, hands, outage, question, tell_the_truth
+from tests.referee.moments import (
+    UPSETS,
+    blink,
+    cleared,
+    dealt,
+    hands,
+    outage,
+    question,
+    tell_the_truth,
+    unplug,
+)
 
 PICHLER = "vogelspiel-pichler"
-
-
-def cleared(*pieces, mixing=0, **settings):
-    game = dealt(*pieces, **settings)
-    game.clear()
-    game.wait(mixing)
-    return game
-
-
-def unplug(game):
-    game.top.unplugged = {hub.name for hub in game.top.layout.hubs}
 
 
 @pytest.mark.parametrize("upset", UPSETS)
@@ -193,58 +192,12 @@ def test_draws_for_a_tie_that_the_table_has_yet_to_see_are_no_deal():
     assert tell_the_truth(game, dealt=False, drew="5") == (1, [5, 6, 6, 6])
 
 
-def test_a_cat_is_called_when_people_take_back_the_exchange_of_a_seat_that_it_waits_behind():
-    game = dealt("1", "8", "9", "5", "cat", "7")
-    game.lift(1, 2)
-    game.put("8", 1)
-    game.offer(4, 5)
-    assert game.calls == []
-    game.put("8", 2)
-    game.put("1", 1)
-    game.wait(4)
-    assert (game.tokens, game.turn, game.prompt) == ([3, 3, 3, 2, 3, 3], 6, None)
-
-
-def test_a_cat_that_cannot_be_called_yet_changes_nothing_on_the_screen():
-    def shown(piece):
-        game = dealt("4", "5", "6", "7", "8", piece, "10")
-        game.exchange(1, 2)
-        game.lift(2, 4)
-        game.press(5, "swap")
-        game.put("4", 1)
-        game.wait(6)
-        return game.views
-
-    assert shown("cat") == shown("9")
-
-
 def test_two_seats_cannot_both_have_drawn_though_one_piece_is_a_pass_piece():
     game = cleared("4", "house", mixing=3)
     game.put("8", 2)
     game.wait(4)
     game.put("horse", 1)
     assert (tell_the_truth(game), game.calls) == ((2, [2, 3]), [])
-
-
-@pytest.mark.parametrize("upset", [lambda game: blink(game, 2, 0.9), outage])
-def test_a_wrong_move_is_no_chain_because_a_reader_loses_the_piece_between(upset):
-    game = dealt("4", "5", "6", "7")
-    blink(game, 4, 0.1, "?")
-    game.lift(1)
-    game.top.pads[3].append("4")
-    upset(game)
-    game.wait(4)
-    assert (game.turn, game.prompt) == (1, ("move", 3, 1))
-
-
-def test_an_offer_counts_though_its_own_pad_garbled_all_the_while():
-    game = dealt("4", "dragoon", "6")
-    game.top.misread[1] = "?"
-    game.put("4", 2)
-    game.top.take("4")
-    blink(game, 1, 0.3, "?")
-    game.wait(0.5)
-    assert game.tokens == [2, 3, 3]
 
 
 @pytest.mark.parametrize("mixing", [0, 5])
@@ -478,32 +431,6 @@ def test_a_deal_to_a_player_who_has_changed_seats_ends_a_round_that_nobody_ended
     game.wait(7)
     game.do("answer", yes=True)
     assert (game.view["round"], game.tokens) == (2, [3, 2])
-
-
-@pytest.mark.parametrize(("drew", "tokens"), [("1", [3, 2]), (None, [2, 3])])
-def test_the_showdown_command_does_not_say_whether_a_lone_piece_was_drawn_or_dealt(drew, tokens):
-    game = cleared("4", "5", mixing=4)
-    game.put("1", 2)
-    game.do("showdown")
-    assert game.view["prompt"]["kind"] == "question"
-    assert tell_the_truth(game, dealt=drew is None, drew=drew) == (1, tokens)
-
-
-def test_the_showdown_command_takes_a_draw_that_was_made_while_all_were_peeking():
-    game = cleared("5", "7", "9", "3", mixing=2.5)
-    game.put("12", 4)
-    game.do("showdown")
-    assert (tell_the_truth(game, dealt=False, drew="12"), game.pieces) == (
-        (1, [2, 3, 3, 3]),
-        ["5", "7", "9", "12"],
-    )
-
-
-def test_the_showdown_command_reads_no_exchange_from_the_first_piece_out_of_a_mixed_bag():
-    game = cleared("4", "9", "6", "3", mixing=6)
-    game.put("9", 1)
-    game.do("showdown")
-    assert (tell_the_truth(game), game.pieces) == ((1, [3, 3, 3, 2]), ["4", "9", "6", "3"])
 
 
 def test_a_press_in_turn_counts_though_all_have_just_held_their_pieces():

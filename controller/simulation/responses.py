@@ -164,7 +164,7 @@ class Responses:
         return self._name(uid, seats[0], None) if seats and seats[0] in asking.seats else None
 
     def _take_card_away(self, asking: ShownPrompt) -> Script | None:
-        """People clear the pad if the prompt names it, and the seat's own piece lies there."""
+        """People clear the pad if the prompt says so, or names it though the seat's own piece lies there."""
         world, card = self._world, self._world.radio.card
 
         def take() -> Script:
@@ -172,11 +172,8 @@ class Responses:
             yield 1000
             yield from self.repeat()
 
-        return (
-            take()
-            if card in asking.seats and asking.kind != "fault" and card not in world.hands.away()
-            else None
-        )
+        puzzled = asking.kind != "fault" and card not in world.hands.away()
+        return take() if card in asking.seats and (puzzled or asking.topic == "unknown") else None
 
     def _follow(self, asking: ShownPrompt) -> Script | None:
         world = self._world

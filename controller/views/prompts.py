@@ -67,7 +67,8 @@ def _sentence(prompt: Prompt, buttonless: bool) -> Message:
             "The table cannot see seat {seat}. Did it stand or swap? Tell the referee.", seat=seat
         ),
         Topic.UNKNOWN: say(
-            "The table does not know what lies at seat {seats}. If it is a piece, the referee must enter it.",
+            "The table does not know what lies at seat {seats}. If it is a piece, the referee must enter it. "
+            "If not, take it off.",
             seats=seats,
         ),
         Topic.REVERSED: say(

@@ -30,6 +30,7 @@ GAMES = {
     "a draw for a tie is named, and found after a restart": (Campaign(101), 947, 1),
     "people say yes from the next deal, with the drawn piece left standing": (Campaign(111), 2739, 8),
     "an unlikely deal lies ready in an open round": (Campaign(201, 2), 1904, 4),
+    "a card holds up a round until it is taken off": (Campaign(203, 5, manners="card-on-a-pad"), 74, 4),
 }
 
 
